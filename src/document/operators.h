@@ -1,0 +1,6 @@
+/* The one list of the operators that ship with the program. */
+#pragma once
+
+#include "core/registry.h"
+
+const TbRegistry *tb_operators_get_registry (void);

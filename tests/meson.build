@@ -1,0 +1,36 @@
+test_include = include_directories('.')
+test_env = environment(
+  {
+    'G_DEBUG': 'fatal-warnings',
+    'G_SLICE': 'always-malloc',
+    'G_TEST_SRCDIR': meson.current_source_dir(),
+    'G_TEST_BUILDDIR': meson.current_build_dir(),
+    'GIO_USE_PROXY_RESOLVER': 'dummy',
+    'GIO_USE_VFS': 'local',
+    'GSETTINGS_BACKEND': 'memory',
+    'LANGUAGE': 'C',
+  },
+)
+
+# Each folder adds rows of [suite, name, dependencies] for its SUITE/test-NAME.c.
+unit_tests = []
+subdir('support')
+subdir('core')
+subdir('expr')
+subdir('ops')
+subdir('formats')
+subdir('io')
+subdir('plot')
+subdir('document')
+subdir('app')
+subdir('cli')
+
+foreach row : unit_tests
+  program = executable(
+    'test-@0@-@1@'.format(row[0], row[1]),
+    row[0] / 'test-@0@.c'.format(row[1]),
+    include_directories: test_include,
+    dependencies: row[2],
+  )
+  test(row[1], program, suite: row[0], env: test_env, protocol: 'tap', timeout: 120)
+endforeach
