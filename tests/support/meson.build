@@ -1,0 +1,9 @@
+stream_server_dep = declare_dependency(
+  link_with: static_library(
+    'tb-stream-server',
+    'stream-server.c',
+    include_directories: test_include,
+    dependencies: soup_dep,
+  ),
+  dependencies: soup_dep,
+)
