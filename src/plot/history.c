@@ -1,0 +1,221 @@
+/* The lock guards the tables; rows go into a series outside it. */
+#include "plot/history.h"
+
+typedef struct {
+  GPtrArray *series; /* by channel index; borrowed */
+  TbSchema *schema;
+  TbAlarmLog *alarm;
+} Stream;
+
+struct TbHistory {
+  TbPropagation propagation;
+  gsize max_bytes;
+  GHashTable *origins; /* TbChannelInfo → TbSeries; of the pushing thread */
+
+  GMutex lock;
+  GHashTable *streams; /* node id → Stream */
+  GPtrArray *series;
+  GPtrArray *alarms;
+  TbExtent extent;
+};
+
+static void
+stream_free (gpointer data)
+{
+  Stream *stream = data;
+
+  g_ptr_array_unref (stream->series);
+  g_clear_pointer (&stream->schema, tb_schema_unref);
+  g_free (stream);
+}
+
+TbHistory *
+tb_history_new (TbPropagation propagation, gsize max_bytes)
+{
+  TbHistory *history = g_new0 (TbHistory, 1);
+
+  history->propagation = propagation;
+  history->max_bytes = max_bytes;
+  history->origins =
+      g_hash_table_new_full (NULL, NULL, (GDestroyNotify) tb_channel_info_unref, NULL);
+  g_mutex_init (&history->lock);
+  history->streams = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, stream_free);
+  history->series = g_ptr_array_new_with_free_func ((GDestroyNotify) tb_series_free);
+  history->alarms = g_ptr_array_new_with_free_func ((GDestroyNotify) tb_alarm_log_free);
+  history->extent = (TbExtent){ .start_ns = TB_TIME_MAX, .last_ns = TB_TIME_MIN };
+  return history;
+}
+
+void
+tb_history_free (TbHistory *history)
+{
+  g_hash_table_unref (history->origins);
+  g_mutex_clear (&history->lock);
+  g_hash_table_unref (history->streams);
+  g_ptr_array_unref (history->series);
+  g_ptr_array_unref (history->alarms);
+  g_free (history);
+}
+
+static Stream *
+ensure_stream (TbHistory *history, const char *node_id)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&history->lock);
+  Stream *stream = g_hash_table_lookup (history->streams, node_id);
+
+  if (!stream) {
+    stream = g_new0 (Stream, 1);
+    stream->series = g_ptr_array_new ();
+    g_hash_table_insert (history->streams, g_strdup (node_id), stream);
+  }
+  return stream;
+}
+
+void
+tb_history_follow_alarm (TbHistory *history, const char *node_id, const char *column)
+{
+  Stream *stream = ensure_stream (history, node_id);
+
+  stream->alarm = tb_alarm_log_new (column);
+  g_ptr_array_add (history->alarms, stream->alarm);
+}
+
+/* A description that another node has already given marks a channel that is only passed on. */
+static void
+adopt_schema (TbHistory *history, const char *node_id, Stream *stream, const TbSchema *schema)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&history->lock);
+
+  g_clear_pointer (&stream->schema, tb_schema_unref);
+  stream->schema = tb_schema_ref (schema);
+  for (guint i = 0; i < schema->channels->len; i++) {
+    const TbChannelInfo *info = tb_schema_get_channel (schema, i);
+    TbSeries *origin = g_hash_table_lookup (history->origins, info);
+
+    if (i == stream->series->len) {
+      g_ptr_array_add (stream->series,
+                       origin ? origin : tb_series_new (node_id, info, history->propagation));
+      if (!origin)
+        g_ptr_array_add (history->series, stream->series->pdata[i]);
+    }
+    if (!origin)
+      g_hash_table_insert (history->origins, tb_channel_info_ref (info), stream->series->pdata[i]);
+  }
+}
+
+static gboolean
+is_made_by (const TbSeries *series, const char *node_id)
+{
+  return g_str_equal (tb_series_get_node_id (series), node_id);
+}
+
+static void
+widen_extent (TbHistory *history, const TbBatch *batch)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&history->lock);
+  const guint n_rows = tb_batch_count_rows (batch);
+  TbExtent *extent = &history->extent;
+
+  extent->is_live |= batch->schema->is_live;
+  if (n_rows == 0)
+    return;
+  extent->has_date |= batch->schema->has_date;
+  extent->start_ns = MIN (extent->start_ns, tb_batch_time_end (batch, 0));
+  extent->last_ns = MAX (extent->last_ns, tb_batch_time_end (batch, n_rows - 1));
+}
+
+void
+tb_history_push (TbHistory *history, const char *node_id, const TbBatch *batch)
+{
+  Stream *stream = ensure_stream (history, node_id);
+  gsize share_bytes;
+
+  if (stream->schema != batch->schema)
+    adopt_schema (history, node_id, stream, batch->schema);
+  share_bytes = history->max_bytes / MAX (history->series->len, 1);
+  for (guint i = 0; i < tb_batch_count_channels (batch); i++)
+    if (is_made_by (stream->series->pdata[i], node_id))
+      tb_series_push (stream->series->pdata[i], batch, i, share_bytes);
+  if (stream->alarm)
+    tb_alarm_log_push (stream->alarm, batch, share_bytes);
+  widen_extent (history, batch);
+}
+
+void
+tb_history_end (TbHistory *history, const char *node_id)
+{
+  const Stream *stream = ensure_stream (history, node_id);
+
+  for (guint i = 0; i < stream->series->len; i++)
+    if (is_made_by (stream->series->pdata[i], node_id))
+      tb_series_end (stream->series->pdata[i]);
+}
+
+TbExtent
+tb_history_get_extent (TbHistory *history)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&history->lock);
+  TbExtent extent = history->extent;
+  gint64 kept_ns = TB_TIME_MAX;
+
+  for (guint i = 0; i < history->series->len; i++) {
+    gint64 first_ns;
+    if (tb_series_count_forgotten (history->series->pdata[i], &first_ns) > 0)
+      kept_ns = MIN (kept_ns, first_ns);
+    else if (first_ns != TB_TIME_MAX)
+      return extent;
+  }
+  if (kept_ns != TB_TIME_MAX)
+    extent.start_ns = MIN (kept_ns, extent.last_ns);
+  return extent;
+}
+
+guint64
+tb_history_count_forgotten (TbHistory *history)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&history->lock);
+  guint64 count = 0;
+  gint64 first_ns;
+
+  for (guint i = 0; i < history->series->len; i++)
+    count += tb_series_count_forgotten (history->series->pdata[i], &first_ns);
+  for (guint i = 0; i < history->alarms->len; i++)
+    count += tb_alarm_log_count_forgotten (history->alarms->pdata[i]);
+  return count;
+}
+
+guint
+tb_history_count_series (TbHistory *history)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&history->lock);
+
+  return history->series->len;
+}
+
+GPtrArray *
+tb_history_dup_series (TbHistory *history, const char *node_id)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&history->lock);
+  const Stream *stream = g_hash_table_lookup (history->streams, node_id);
+
+  return stream ? g_ptr_array_copy (stream->series, NULL, NULL) : g_ptr_array_new ();
+}
+
+TbSeries *
+tb_history_find_series (TbHistory *history, const char *node_id, const char *name)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&history->lock);
+  const Stream *stream = g_hash_table_lookup (history->streams, node_id);
+  const int index = stream && stream->schema ? tb_schema_find_channel (stream->schema, name) : -1;
+
+  return index >= 0 ? stream->series->pdata[index] : NULL;
+}
+
+TbAlarmLog *
+tb_history_find_alarm (TbHistory *history, const char *node_id)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&history->lock);
+  const Stream *stream = g_hash_table_lookup (history->streams, node_id);
+
+  return stream ? stream->alarm : NULL;
+}

@@ -1,0 +1,165 @@
+/* The strips under a plot: completeness, the ruler of window boundaries, and each alarm's states.
+ * All of them differ in height as well as in colour. */
+#include "config.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "plot/layers.h"
+#include "plot/wording.h"
+
+#define STRIP_PX (TB_LANE_HEIGHT_PX - 3)
+#define N_QUALITY_LANES 2
+
+guint
+tb_plot_count_lanes (const TbPlot *plot)
+{
+  return (tb_plot_has_quality (plot) ? N_QUALITY_LANES : 0) + plot->alarms->len;
+}
+
+static void
+draw_label (const TbCanvas *canvas, const char *label, double top_px)
+{
+  tb_painter_show_text (canvas->painter, label, TB_LEFT_MARGIN_PX - 8, top_px + STRIP_PX - 1,
+                        (TbTextStyle){ .size_px = TB_SMALL_TEXT_PX - 1,
+                                       .color = canvas->painter->palette->dim_text,
+                                       .anchor = 1,
+                                       .max_width = TB_LEFT_MARGIN_PX - 12 });
+}
+
+static GArray *
+dup_covers (const TbCanvas *canvas)
+{
+  GArray *covers = g_array_new (FALSE, FALSE, sizeof (TbCover));
+  gint64 start_ns, last_ns;
+
+  for (int column = 0; tb_scene_get_column (canvas->scene, column, &start_ns, &last_ns); column++) {
+    const TbCover cover = tb_series_get_cover (canvas->plot->series, start_ns, last_ns);
+    g_array_append_val (covers, cover);
+  }
+  return covers;
+}
+
+/* A loss, however small, takes a pixel. -1 where there is no window. */
+static int
+get_lost_px (const GArray *covers, guint column)
+{
+  const double completeness = g_array_index (covers, TbCover, column).completeness;
+
+  return isfinite (completeness) ? (int) ceil (STRIP_PX * (1 - completeness) - 1e-6) : -1;
+}
+
+static void
+draw_completeness (const TbCanvas *canvas, const GArray *covers, double top_px)
+{
+  TbPainter *painter = canvas->painter;
+
+  draw_label (canvas, C_ ("strip", "complete"), top_px);
+  for (guint first = 0, end = 1; first < covers->len; first = end++) {
+    const int lost_px = get_lost_px (covers, first);
+
+    while (end < covers->len && get_lost_px (covers, end) == lost_px)
+      end++;
+    if (lost_px < 0)
+      continue;
+    cairo_rectangle (painter->cr, TB_LEFT_MARGIN_PX + first, top_px + lost_px, end - first,
+                     STRIP_PX - lost_px);
+    tb_painter_fill (painter, canvas->hue, 0.3);
+    cairo_rectangle (painter->cr, TB_LEFT_MARGIN_PX + first, top_px, end - first, lost_px);
+    tb_painter_fill (painter, painter->palette->lost, 1);
+  }
+}
+
+/* Where boundaries are too close to tell apart, the ruler grows with their number. */
+static void
+draw_ruler (const TbCanvas *canvas, const GArray *covers, double top_px)
+{
+  guint64 fewest = G_MAXUINT64;
+
+  draw_label (canvas, C_ ("strip", "windows"), top_px);
+  for (guint column = 0; column < covers->len; column++)
+    if (g_array_index (covers, TbCover, column).n_boundaries > 0 && column > 0 &&
+        column + 1 < covers->len)
+      fewest = MIN (fewest, g_array_index (covers, TbCover, column).n_boundaries);
+
+  for (guint column = 0; column < covers->len; column++) {
+    const guint64 count = g_array_index (covers, TbCover, column).n_boundaries;
+    const double ratio = MAX ((double) count / ((double) fewest + 1), 1);
+
+    if (count > 0)
+      cairo_rectangle (canvas->painter->cr, TB_LEFT_MARGIN_PX + column, top_px + 1, 1,
+                       MIN (round (6 + 2 * log2 (ratio)), STRIP_PX));
+  }
+  tb_painter_fill (canvas->painter, canvas->painter->palette->dim_text, 0.6);
+}
+
+/* The state in a column, or -1. */
+static int
+read_column_state (const TbCanvas *canvas, const TbPlotAlarm *alarm, int column)
+{
+  gint64 start_ns, last_ns;
+  TbAlarmState state;
+
+  if (!tb_scene_get_column (canvas->scene, column, &start_ns, &last_ns) ||
+      !tb_alarm_log_read (alarm->log, start_ns, last_ns, &state))
+    return -1;
+  return (int) state;
+}
+
+static void
+draw_state (const TbCanvas *canvas, const TbPlotAlarm *alarm, TbAlarmState state, double x,
+            double width, double top_px)
+{
+  TbPainter *painter = canvas->painter;
+  const char *words = tb_alarm_state_get_text (state, alarm->above, alarm->below);
+  const TbColor color = painter->palette->states[state];
+  const double height = TB_LANE_HEIGHT_PX;
+  const TbTextStyle style = {
+    .size_px = TB_SMALL_TEXT_PX - 1,
+    .color = state == TB_ALARM_SURELY ? painter->palette->background : painter->palette->text,
+    .is_bold = state >= TB_ALARM_POSSIBLY,
+  };
+  const double text_width = tb_painter_measure_text (painter, words, style) + 8;
+  const double words_px = text_width <= width ? text_width : 0;
+
+  /* Solid, hatched, or a line: the states differ in more than their colour. */
+  cairo_rectangle (painter->cr, x, top_px, width, height);
+  tb_painter_fill (painter, color, state == TB_ALARM_SURELY ? 1 : 0.14 + 0.06 * state);
+  if (state == TB_ALARM_POSSIBLY || state == TB_ALARM_UNKNOWN) {
+    cairo_rectangle (painter->cr, x + words_px, top_px, width - words_px, height);
+    tb_painter_hatch (painter, color, 1, state == TB_ALARM_UNKNOWN);
+  }
+  if (words_px > 0)
+    tb_painter_show_text (painter, words, x + 4, top_px + height - 3, style);
+}
+
+static void
+draw_alarm (const TbCanvas *canvas, const TbPlotAlarm *alarm, double top_px)
+{
+  const int n_columns = canvas->scene->axis.n_columns;
+
+  draw_label (canvas, alarm->name, top_px + 1);
+  for (int first = 0, end = 1; first < n_columns; first = end++) {
+    const int state = read_column_state (canvas, alarm, first);
+
+    while (end < n_columns && read_column_state (canvas, alarm, end) == state)
+      end++;
+    if (state >= 0)
+      draw_state (canvas, alarm, (TbAlarmState) state, TB_LEFT_MARGIN_PX + first, end - first,
+                  top_px);
+  }
+}
+
+void
+tb_draw_lanes (const TbCanvas *canvas, double top_px)
+{
+  if (tb_plot_has_quality (canvas->plot)) {
+    g_autoptr (GArray) covers = dup_covers (canvas);
+    draw_completeness (canvas, covers, top_px);
+    draw_ruler (canvas, covers, top_px + TB_LANE_HEIGHT_PX);
+    top_px += N_QUALITY_LANES * TB_LANE_HEIGHT_PX;
+  }
+  for (guint i = 0; i < canvas->plot->alarms->len; i++)
+    draw_alarm (canvas, &g_array_index (canvas->plot->alarms, TbPlotAlarm, i),
+                top_px + i * TB_LANE_HEIGHT_PX);
+}

@@ -1,0 +1,453 @@
+/* Values and windows lie on two tracks. The open window is the last record of its track, and is
+ * taken back whenever more rows arrive. */
+#include "plot/series.h"
+
+#include <math.h>
+
+#include "core/length.h"
+
+#define MAX_BRIDGED_ROWS 2
+
+typedef struct {
+  gint64 time_ns;
+  double value;
+  float age_s;
+  guint32 flags;
+} Point;
+
+typedef struct {
+  gint64 last_ns;
+  gint64 start_ns;
+  double accuracy;
+  double confidence;
+  double completeness;
+  double volume;
+  gint64 size;
+  guint32 n_values;
+  guint32 flags;
+} Window;
+
+typedef struct {
+  double n_windows, n_expected, n_complete, wait_ns;
+  double n_banded, band;
+} Sums;
+
+struct TbSeries {
+  char *node_id;
+  char *name;
+  TbPropagation propagation;
+
+  /* Of the pushing thread. */
+  TbPool *pool;
+  GArray *closed; /* Window: not handed over yet */
+  gint64 n_lacking;
+  gint64 last_point_ns, last_window_ns;
+
+  GMutex lock;
+  TbChannelInfo *info;
+  TbTrack *points;
+  TbTrack *windows;
+  gboolean has_open_window;
+  Sums sums; /* of the closed windows */
+};
+
+static TbSummary
+summarize_point (gconstpointer record)
+{
+  const Point *point = record;
+
+  return (TbSummary){ point->value, point->value, 0, 0, INFINITY, point->flags };
+}
+
+static TbSummary
+summarize_window (gconstpointer record)
+{
+  const Window *window = record;
+
+  return (TbSummary){
+    INFINITY, -INFINITY, window->accuracy, window->confidence, window->completeness, window->flags
+  };
+}
+
+static Window
+convert_window (const TbSeries *series, const TbWindow *window)
+{
+  const gboolean is_unknown = window->n_values > 0 && isnan (window->confidence) &&
+                              series->propagation != TB_PROPAGATION_OFF;
+
+  return (Window){
+    .last_ns = MAX (window->last_ns, series->last_window_ns),
+    .start_ns = window->start_ns,
+    .accuracy = window->accuracy,
+    .confidence = window->confidence,
+    .completeness = window->completeness,
+    .volume = window->volume,
+    .size = window->n_expected,
+    .n_values = window->n_values,
+    .flags = is_unknown ? TB_SERIES_UNKNOWN_BAND : 0,
+  };
+}
+
+static void
+on_window_closed (const TbWindow *closed, gpointer user_data)
+{
+  TbSeries *series = user_data;
+  const Window window = convert_window (series, closed);
+
+  series->last_window_ns = window.last_ns;
+  g_array_append_val (series->closed, window);
+}
+
+TbSeries *
+tb_series_new (const char *node_id, const TbChannelInfo *info, TbPropagation propagation)
+{
+  TbSeries *series = g_new0 (TbSeries, 1);
+
+  series->node_id = g_strdup (node_id);
+  series->name = g_strdup (info->name);
+  series->propagation = propagation;
+  series->pool = tb_pool_new (propagation, on_window_closed, series);
+  series->closed = g_array_new (FALSE, FALSE, sizeof (Window));
+  series->last_point_ns = series->last_window_ns = TB_TIME_MIN;
+  g_mutex_init (&series->lock);
+  series->info = tb_channel_info_ref (info);
+  series->points = tb_track_new (sizeof (Point), summarize_point);
+  series->windows = tb_track_new (sizeof (Window), summarize_window);
+  return series;
+}
+
+void
+tb_series_free (TbSeries *series)
+{
+  g_free (series->node_id);
+  g_free (series->name);
+  tb_pool_free (series->pool);
+  g_array_unref (series->closed);
+  g_mutex_clear (&series->lock);
+  tb_channel_info_unref (series->info);
+  tb_track_free (series->points);
+  tb_track_free (series->windows);
+  g_free (series);
+}
+
+const char *
+tb_series_get_node_id (const TbSeries *series)
+{
+  return series->node_id;
+}
+
+const char *
+tb_series_get_name (const TbSeries *series)
+{
+  return series->name;
+}
+
+TbPropagation
+tb_series_get_propagation (const TbSeries *series)
+{
+  return series->propagation;
+}
+
+TbChannelInfo *
+tb_series_dup_info (TbSeries *series)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&series->lock);
+
+  return tb_channel_info_ref (series->info);
+}
+
+static guint32
+get_point_flags (const TbBatch *batch, const TbChannel *channel, guint row)
+{
+  guint32 flags = 0;
+
+  if (tb_channel_cell (channel, row) == TB_CELL_FILLED)
+    flags |= TB_SERIES_FILLED;
+  if (tb_channel_whole (channel, TB_LANE_STATE, row) & TB_CELL_STUCK)
+    flags |= TB_SERIES_STUCK;
+  if (tb_column_whole (&batch->selection, row) & TB_ROW_UNSURE)
+    flags |= TB_SERIES_UNSURE;
+  return flags;
+}
+
+/* Returns how many of the rows have a value to draw. */
+static guint
+collect_points (TbSeries *series, const TbBatch *batch, const TbChannel *channel, Point *points)
+{
+  guint n_points = 0;
+
+  for (guint row = 0; row < tb_batch_count_rows (batch); row++) {
+    const double value = tb_channel_number (channel, TB_LANE_VALUE, row);
+    const double age_ns = (double) tb_column_whole (&batch->duration, row) +
+                          (double) tb_channel_whole (channel, TB_LANE_AGE, row);
+
+    series->n_lacking += tb_channel_whole (channel, TB_LANE_ABSENT, row);
+    if (tb_channel_cell (channel, row) == TB_CELL_NOT_DUE || tb_batch_is_left_out (batch, row))
+      continue;
+    if (!isfinite (value)) {
+      series->n_lacking++;
+      continue;
+    }
+    series->last_point_ns = MAX (series->last_point_ns, tb_batch_time_end (batch, row));
+    points[n_points++] = (Point){
+      .time_ns = series->last_point_ns,
+      .value = value,
+      .age_s = (float) (age_ns / TB_SECOND_NS),
+      .flags = get_point_flags (batch, channel, row) |
+               (series->n_lacking > MAX_BRIDGED_ROWS ? TB_SERIES_AFTER_GAP : 0),
+    };
+    series->n_lacking = 0;
+  }
+  return n_points;
+}
+
+static void
+add_to_sums (Sums *sums, const Window *window)
+{
+  const double band = window->accuracy + window->confidence;
+
+  sums->n_windows++;
+  sums->n_expected += (double) window->size;
+  sums->n_complete += window->completeness * (double) window->size;
+  sums->wait_ns += (double) (window->last_ns - window->start_ns);
+  if (isfinite (band)) {
+    sums->n_banded += window->n_values;
+    sums->band += band * window->n_values;
+  }
+}
+
+static void
+hand_over_windows (TbSeries *series)
+{
+  TbWindow open;
+
+  if (series->has_open_window)
+    tb_track_retract (series->windows);
+  for (guint i = 0; i < series->closed->len; i++) {
+    const Window *window = &g_array_index (series->closed, Window, i);
+    tb_track_append (series->windows, window);
+    add_to_sums (&series->sums, window);
+  }
+  g_array_set_size (series->closed, 0);
+
+  series->has_open_window = tb_pool_peek (series->pool, &open);
+  if (series->has_open_window) {
+    const Window window = convert_window (series, &open);
+    tb_track_append (series->windows, &window);
+  }
+}
+
+/* Gives up the older eighth of the track that is larger, and what the other holds of that time. */
+static void
+forget_oldest (TbSeries *series)
+{
+  const TbTrack *larger =
+      tb_track_count_bytes (series->points) > tb_track_count_bytes (series->windows)
+          ? series->points
+          : series->windows;
+  const guint64 first = tb_track_get_first (larger);
+  const guint64 index = first + (tb_track_get_end (larger) - first) / 8;
+  gint64 keep_ns = *(const gint64 *) tb_track_get (larger, index);
+
+  tb_track_forget (series->points,
+                   larger == series->points ? index : tb_track_find (series->points, keep_ns));
+  /* A value that is kept must keep its window. */
+  if (tb_track_get_end (series->points) > 0) {
+    const Point *oldest = tb_track_get (series->points, tb_track_get_first (series->points));
+    keep_ns = MIN (keep_ns, oldest->time_ns);
+  }
+  tb_track_forget (series->windows, tb_track_find (series->windows, keep_ns));
+}
+
+static gsize
+count_bytes (const TbSeries *series)
+{
+  return tb_track_count_bytes (series->points) + tb_track_count_bytes (series->windows);
+}
+
+void
+tb_series_push (TbSeries *series, const TbBatch *batch, guint channel, gsize max_bytes)
+{
+  g_autofree Point *points = g_new (Point, tb_batch_count_rows (batch));
+  const guint n_points = collect_points (series, batch, &batch->channels[channel], points);
+  g_autoptr (GMutexLocker) locker = NULL;
+  g_autoptr (TbChannelInfo) previous_info = NULL;
+
+  tb_pool_push (series->pool, batch, channel);
+
+  locker = g_mutex_locker_new (&series->lock);
+  previous_info = series->info;
+  series->info = tb_channel_info_ref (tb_schema_get_channel (batch->schema, channel));
+  for (guint i = 0; i < n_points; i++)
+    tb_track_append (series->points, &points[i]);
+  hand_over_windows (series);
+
+  for (gsize before = G_MAXSIZE;
+       count_bytes (series) > max_bytes && count_bytes (series) < before;) {
+    before = count_bytes (series);
+    forget_oldest (series);
+  }
+}
+
+void
+tb_series_end (TbSeries *series)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&series->lock);
+
+  tb_pool_flush (series->pool);
+  hand_over_windows (series);
+}
+
+static const Point *
+get_point (const TbSeries *series, guint64 index)
+{
+  return tb_track_get (series->points, index);
+}
+
+static const Window *
+get_window (const TbSeries *series, guint64 index)
+{
+  return tb_track_get (series->windows, index);
+}
+
+TbSeriesTotals
+tb_series_get_totals (TbSeries *series)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&series->lock);
+  const guint64 first = tb_track_get_first (series->points);
+  const guint64 end = tb_track_get_end (series->points);
+  const TbSummary summary = tb_track_summarize (series->points, first, end);
+  Sums sums = series->sums;
+
+  if (sums.n_windows == 0 && series->has_open_window)
+    add_to_sums (&sums, get_window (series, 0));
+  return (TbSeriesTotals){
+    .n_values = end,
+    .first_ns = end > 0 ? get_point (series, first)->time_ns : TB_TIME_MAX,
+    .last_ns = end > 0 ? get_point (series, end - 1)->time_ns : TB_TIME_MIN,
+    .min = summary.min,
+    .max = summary.max,
+    .window_size = sums.n_windows > 0 ? sums.n_expected / sums.n_windows : NAN,
+    .band = sums.n_banded > 0 ? sums.band / sums.n_banded : NAN,
+    .wait_ns = sums.n_windows > 0 ? sums.wait_ns / sums.n_windows : NAN,
+    .completeness = sums.n_expected > 0 ? sums.n_complete / sums.n_expected : NAN,
+  };
+}
+
+guint64
+tb_series_count_forgotten (TbSeries *series, gint64 *first_ns)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&series->lock);
+  const guint64 first = tb_track_get_first (series->points);
+
+  *first_ns =
+      tb_track_get_end (series->points) > 0 ? get_point (series, first)->time_ns : TB_TIME_MAX;
+  return first;
+}
+
+/* Sums up the windows that hold rows from @start_ns to @last_ns. */
+static TbSummary
+summarize_windows (const TbSeries *series, gint64 start_ns, gint64 last_ns)
+{
+  guint64 end = tb_track_find_after (series->windows, last_ns);
+
+  if (end < tb_track_get_end (series->windows) && get_window (series, end)->start_ns <= last_ns)
+    end++;
+  return tb_track_summarize (series->windows, tb_track_find (series->windows, start_ns), end);
+}
+
+static void
+fill_reading (const TbSeries *series, const Point *point, TbReading *reading)
+{
+  const guint64 end = tb_track_get_end (series->windows);
+  guint64 index = tb_track_find (series->windows, point->time_ns);
+  const double age_ns = (double) point->age_s * TB_SECOND_NS;
+  /* Rows that share a time may lie in several windows, and then the widest band holds. */
+  const TbSummary quality = summarize_windows (series, point->time_ns, point->time_ns);
+
+  *reading = (TbReading){
+    .time_ns = point->time_ns,
+    .oldest_ns = point->time_ns - (gint64) MIN (age_ns, TB_TIME_LIMIT_NS),
+    .value = point->value,
+    .accuracy = quality.accuracy,
+    .confidence = quality.flags & TB_SERIES_UNKNOWN_BAND ? NAN : quality.confidence,
+    .completeness = NAN,
+    .volume = NAN,
+    .flags = point->flags | quality.flags,
+  };
+  while (index < end && get_window (series, index)->n_values == 0)
+    index++;
+  if (index < end) {
+    const Window *window = get_window (series, index);
+    reading->completeness = window->completeness;
+    reading->volume = window->volume;
+    reading->window_size = window->size;
+  }
+}
+
+gboolean
+tb_series_read (TbSeries *series, gint64 time_ns, TbReading *reading)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&series->lock);
+  const guint64 after = tb_track_find_after (series->points, time_ns);
+
+  if (after == tb_track_get_first (series->points))
+    return FALSE;
+  fill_reading (series, get_point (series, after - 1), reading);
+  return TRUE;
+}
+
+gboolean
+tb_series_read_next (TbSeries *series, gint64 time_ns, TbReading *reading)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&series->lock);
+  const guint64 after = tb_track_find_after (series->points, time_ns);
+
+  if (after == tb_track_get_end (series->points))
+    return FALSE;
+  fill_reading (series, get_point (series, after), reading);
+  return TRUE;
+}
+
+TbBin
+tb_series_get_bin (TbSeries *series, gint64 start_ns, gint64 last_ns)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&series->lock);
+  const guint64 first = tb_track_find (series->points, start_ns);
+  const guint64 end = tb_track_find_after (series->points, last_ns);
+  TbBin bin = { .summary = tb_track_summarize (series->points, first, end) };
+  TbSummary quality;
+
+  if (first >= end)
+    return bin;
+  bin.n_values = end - first;
+  bin.first_ns = get_point (series, first)->time_ns;
+  bin.first = get_point (series, first)->value;
+  bin.follows_gap = (get_point (series, first)->flags & TB_SERIES_AFTER_GAP) != 0;
+  bin.last_ns = get_point (series, end - 1)->time_ns;
+  bin.last = get_point (series, end - 1)->value;
+  quality = summarize_windows (series, bin.first_ns, bin.last_ns);
+  tb_summary_merge (&bin.summary, &quality);
+  return bin;
+}
+
+TbCover
+tb_series_get_cover (TbSeries *series, gint64 start_ns, gint64 last_ns)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&series->lock);
+  const guint64 oldest = tb_track_get_first (series->windows);
+  const guint64 end = tb_track_get_end (series->windows);
+  const guint64 first = tb_track_find (series->windows, start_ns);
+  const guint64 after = tb_track_find_after (series->windows, last_ns);
+  const guint64 closed_end = MIN (after, end - series->has_open_window);
+  guint64 cover_end = MIN (after + 1, end);
+
+  if (first == end || last_ns < get_window (series, oldest)->start_ns)
+    return (TbCover){ .completeness = NAN };
+  if (after > first && get_window (series, after - 1)->last_ns == last_ns)
+    cover_end = after;
+  return (TbCover){
+    .n_boundaries = closed_end > first ? closed_end - first : 0,
+    .completeness = tb_track_summarize (series->windows, first, cover_end).completeness,
+  };
+}

@@ -1,0 +1,86 @@
+/* The history of one channel: its values, and the quality of its windows.
+ *
+ * One thread pushes and any thread may read. The lock between them is held for a bounded amount
+ * of copying, never while the engine computes. */
+#pragma once
+
+#include "core/window.h"
+#include "plot/track.h"
+
+/* The flags of a summary. */
+typedef enum {
+  TB_SERIES_AFTER_GAP = 1 << 0, /* more than two rows are missing before the value */
+  TB_SERIES_FILLED = 1 << 1,
+  TB_SERIES_UNSURE = 1 << 2,
+  TB_SERIES_STUCK = 1 << 3,
+  TB_SERIES_UNKNOWN_BAND = 1 << 4,
+} TbSeriesFlags;
+
+/* One value with its window's quality. */
+typedef struct {
+  gint64 time_ns;
+  gint64 oldest_ns; /* the oldest reading behind it, which gives its timeliness */
+  double value;
+  double accuracy;
+  double confidence; /* NaN is unknown, infinity unbounded */
+  double completeness;
+  double volume;
+  gint64 window_size;
+  guint flags; /* TbSeriesFlags */
+} TbReading;
+
+/* The values in a span of time, such as a column of pixels. */
+typedef struct {
+  guint64 n_values;
+  gint64 first_ns, last_ns;
+  double first, last;
+  gboolean follows_gap;
+  TbSummary summary; /* of the values and their windows */
+} TbBin;
+
+/* The windows over a span of time. A window reaches back to the end of the one before. */
+typedef struct {
+  guint64 n_boundaries;
+  double completeness; /* the lowest; NaN where there is no window */
+} TbCover;
+
+typedef struct {
+  guint64 n_values; /* ever pushed */
+  gint64 first_ns;  /* of the values that are kept; TB_TIME_MAX without one */
+  gint64 last_ns;
+  double min, max;
+  /* Means over all windows; NaN without one. */
+  double window_size;
+  double band;    /* accuracy plus confidence, by value, where it is known and bounded */
+  double wait_ns; /* from a window's first row to its last */
+  double completeness;
+} TbSeriesTotals;
+
+typedef struct TbSeries TbSeries;
+
+TbSeries *tb_series_new (const char *node_id, const TbChannelInfo *info, TbPropagation propagation);
+void tb_series_free (TbSeries *series);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TbSeries, tb_series_free)
+
+const char *tb_series_get_node_id (const TbSeries *series);
+const char *tb_series_get_name (const TbSeries *series);
+TbPropagation tb_series_get_propagation (const TbSeries *series);
+/* The newest description. */
+TbChannelInfo *tb_series_dup_info (TbSeries *series);
+
+/* A row with a duration belongs at its end, when it becomes known. The oldest values are
+ * forgotten to stay near @max_bytes. */
+void tb_series_push (TbSeries *series, const TbBatch *batch, guint channel, gsize max_bytes);
+void tb_series_end (TbSeries *series);
+
+TbSeriesTotals tb_series_get_totals (TbSeries *series);
+/* Values given up to stay within the bound. @first_ns is as in the totals. */
+guint64 tb_series_count_forgotten (TbSeries *series, gint64 *first_ns);
+
+/* The last value at or before @time_ns, and the first after it. FALSE if there is none. */
+gboolean tb_series_read (TbSeries *series, gint64 time_ns, TbReading *reading);
+gboolean tb_series_read_next (TbSeries *series, gint64 time_ns, TbReading *reading);
+
+/* Both from @start_ns to @last_ns, inclusive. */
+TbBin tb_series_get_bin (TbSeries *series, gint64 start_ns, gint64 last_ns);
+TbCover tb_series_get_cover (TbSeries *series, gint64 start_ns, gint64 last_ns);

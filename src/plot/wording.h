@@ -1,0 +1,30 @@
+/* Numbers, times and quality in words, for plots, lists and summaries. All of it is plain text. */
+#pragma once
+
+#include "plot/alarm-log.h"
+#include "plot/series.h"
+
+/* Rounded to the digits that @band supports; to six digits if it is 0 or unknown. */
+char *tb_dup_number_text (double number, double band);
+/* A band on its own, rounded up: "± 0.25 bar", "unknown" or "unbounded". */
+char *tb_dup_band_text (double band, const char *unit);
+/* Never "100%" or "0%" unless it is exactly that. */
+char *tb_dup_percent_text (double fraction);
+/* Such as "250 ms" or "1.5 h". */
+char *tb_dup_span_text (double duration_ns);
+/* "2024-05-01 10:42:07 UTC", with the decimals that @resolution_ns needs; without a date, seconds.
+ */
+char *tb_dup_time_text (gint64 time_ns, gboolean has_date, gint64 resolution_ns);
+
+/* "181.2 bar", and with @with_bands "181.2 ± 0.5 ± 0.3 bar". Bands are rounded up. */
+char *tb_reading_dup_value_text (const TbReading *reading, const TbChannelInfo *info,
+                                 gboolean with_bands);
+/* What the two bands rest on, such as "accuracy not declared · noise estimated from the data". */
+char *tb_reading_dup_band_text (const TbReading *reading, const TbChannelInfo *info);
+/* Completeness, volume, and timeliness at @now_ns. */
+char *tb_reading_dup_quality_text (const TbReading *reading, gint64 now_ns);
+/* Whether more than two readings that were due by @now_ns have not come. */
+gboolean tb_reading_is_stale (const TbReading *reading, const TbChannelInfo *info, gint64 now_ns);
+
+/* An alarm's limits are NaN where it has none. */
+const char *tb_alarm_state_get_text (TbAlarmState state, double above, double below);
