@@ -172,9 +172,9 @@ tb_batch_take_front (TbBatch *batch, guint count)
   TbBatch *front = tb_batch_new_slice (batch, 0, count);
 
   tb_batch_drop_front (batch, count);
-  if (tb_batch_count_rows (batch) == 0)
+  if (tb_batch_count_rows (batch) > 0)
+    front->watermark_ns = tb_batch_time (batch, 0);
+  else
     front->watermark_ns = MAX (front->watermark_ns, batch->watermark_ns);
-  else if (count == 0)
-    front->watermark_ns = TB_TIME_MIN;
   return front;
 }

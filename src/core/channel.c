@@ -182,3 +182,14 @@ tb_channel_get_share (const TbChannel *channel, GQuark token, guint row)
   }
   return share;
 }
+
+void
+tb_channel_widen_accuracy (TbChannel *channel, guint row, double amount)
+{
+  const guint loose = tb_channel_info_loose_lane (channel->info);
+
+  tb_channel_put_number (channel, TB_LANE_ACCURACY, row,
+                         tb_channel_number (channel, TB_LANE_ACCURACY, row) + amount);
+  if (loose != TB_LANE_ACCURACY)
+    tb_channel_put_number (channel, loose, row, tb_channel_number (channel, loose, row) + amount);
+}

@@ -17,6 +17,7 @@ typedef enum {
 typedef enum {
   TB_CELL_MASK = 3,
   TB_CELL_STUCK = 1 << 2, /* the sensor seems frozen */
+  TB_CELL_STALE = 1 << 3, /* missing because its source fell silent; closes the window */
 } TbCellFlags;
 
 /* A run of rows that carry an annotation. */
@@ -97,3 +98,6 @@ void tb_channel_drop_front (TbChannel *channel, guint count);
 /* Shares of one token on one row add up. */
 void tb_channel_add_mark (TbChannel *channel, TbMark mark);
 double tb_channel_get_share (const TbChannel *channel, GQuark token, guint row);
+
+/* Adds to a cell's accuracy an error that none of its terms explains. */
+void tb_channel_widen_accuracy (TbChannel *channel, guint row, double amount);

@@ -4,7 +4,7 @@
 
 #include "core/operator.h"
 
-#define TB_MAX_NODES 10000
+#define TB_MAX_NODES 2000
 
 typedef struct {
   char *id;
@@ -52,3 +52,6 @@ tb_graph_node_get_settings (const TbGraphNode *node)
 
 /* Validates the whole graph, and returns its nodes, borrowed, each after its inputs. */
 GPtrArray *tb_graph_sort (const TbGraph *graph, GError **error);
+
+/* Makes an error say which node it is about. */
+void tb_prefix_node (GError **error, const char *id);

@@ -59,11 +59,15 @@ typedef struct {
   GVariant *values;          /* a{sv} */
 } TbSettings;
 
+/* The declaration of @name; the error suggests the nearest. */
+const TbParameter *tb_settings_find (const TbSettings *settings, const char *name, GError **error);
+
 /* Refuses unknown names, wrong values and absent required ones. */
 gboolean tb_settings_check (const TbSettings *settings, GError **error);
 
 /* The getters need checked settings, and fall back on the default. Where there is neither,
  * they give NULL, NaN, 0, -1 for a choice, or TB_LENGTH_NONE. */
+/* Whether it was given, and is not just the default. */
 gboolean tb_settings_has (const TbSettings *settings, const char *name);
 GVariant *tb_settings_dup_value (const TbSettings *settings, const char *name);
 double tb_settings_get_number (const TbSettings *settings, const char *name);

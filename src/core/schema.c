@@ -9,6 +9,21 @@
  * are counted in the loose accuracy, which is wider but still a bound. */
 #define MAX_TERMS 24
 
+void
+tb_dimension_fold (const TbDimension *dimension, double *fold, guint *count, double score)
+{
+  if (!isnan (score))
+    *fold = (*count)++ > 0 ? dimension->combine (*fold, score) : score;
+}
+
+double
+tb_dimension_conclude (const TbDimension *dimension, double fold, double count)
+{
+  if (count == 0)
+    return NAN;
+  return dimension->is_averaged ? fold / count : fold;
+}
+
 TbChannelInfo *
 tb_channel_info_new (const char *name, const char *unit)
 {

@@ -46,6 +46,10 @@ typedef struct {
   gboolean is_averaged;
 } TbDimension;
 
+/* Folds @score into @fold, which holds @count scores so far, and gives the result of a fold. */
+void tb_dimension_fold (const TbDimension *dimension, double *fold, guint *count, double score);
+double tb_dimension_conclude (const TbDimension *dimension, double fold, double count);
+
 typedef struct {
   char *name;
   char *unit;         /* "" when there is none */

@@ -44,7 +44,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (TbPool, tb_pool_free)
 
 /* For a channel that appears later: @n_rows rows of the stream have passed without it. */
 void tb_pool_skip (TbPool *pool, guint64 n_rows);
-void tb_pool_push (TbPool *pool, const TbBatch *batch, guint channel);
+void tb_pool_push (TbPool *pool, const TbBatch *batch, guint channel_index);
 /* Closes the open window, at the end of the stream. */
 void tb_pool_flush (TbPool *pool);
 /* The open window as it stands, or FALSE if none is open. */

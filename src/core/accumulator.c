@@ -1,0 +1,417 @@
+/* The rows are two stacks. The newer ones, at the back, have one running total. Each of the older
+ * ones, at the front, has the total from itself to the end of the front. When the front runs out
+ * the back becomes the front, so every row is added twice and never subtracted. */
+#include "core/accumulator.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A row's share of an annotation. */
+typedef struct {
+  GQuark token;
+  guint64 position;
+  gint64 time_ns;
+  double share;
+} Share;
+
+struct TbAccumulator {
+  TbPropagation propagation;
+  gboolean keeps_rows;
+  gsize sums_size;
+  TbChannel rows;
+  TbColumn time;
+  guint64 n_removed, n_added; /* positions count from the first row ever */
+
+  TbOrigin origin;
+  gboolean has_origin;
+  GByteArray *front;  /* sums, the newest row's first */
+  guint64 front_end;  /* the position where the back begins */
+  guint64 origin_end; /* one past the origin's position, while that is in the front */
+  TbSums *back, *total;
+  gboolean is_total_current;
+
+  /* Tilted weights change their sign at the mean time, which only moves forward. */
+  guint64 pivot;
+  TbSums *back_before_pivot;
+
+  GArray *shares;
+  guint n_shares_removed;
+};
+
+TbAccumulator *
+tb_accumulator_new (const TbChannelInfo *info, TbPropagation propagation, gboolean keeps_rows)
+{
+  TbAccumulator *accumulator = g_new0 (TbAccumulator, 1);
+
+  accumulator->propagation = propagation;
+  accumulator->keeps_rows = keeps_rows;
+  accumulator->sums_size = tb_sums_get_size (info);
+  tb_channel_init (&accumulator->rows, info);
+  accumulator->origin.terms = g_new0 (double, info->terms->len);
+  accumulator->front = g_byte_array_new ();
+  accumulator->back = g_malloc0 (accumulator->sums_size);
+  accumulator->total = g_malloc0 (accumulator->sums_size);
+  accumulator->back_before_pivot = g_malloc0 (accumulator->sums_size);
+  accumulator->shares = g_array_new (FALSE, FALSE, sizeof (Share));
+  return accumulator;
+}
+
+void
+tb_accumulator_free (TbAccumulator *accumulator)
+{
+  if (!accumulator)
+    return;
+  tb_channel_clear (&accumulator->rows);
+  tb_column_clear (&accumulator->time);
+  g_byte_array_unref (accumulator->front);
+  g_array_unref (accumulator->shares);
+  g_free (accumulator->origin.terms);
+  g_free (accumulator->back);
+  g_free (accumulator->total);
+  g_free (accumulator->back_before_pivot);
+  g_free (accumulator);
+}
+
+guint
+tb_accumulator_count_rows (const TbAccumulator *accumulator)
+{
+  return accumulator->time.length;
+}
+
+static void
+add_cells (const TbAccumulator *accumulator, TbSums *sums, const TbChannel *channel,
+           const TbColumn *time, guint first, guint count)
+{
+  tb_sums_add_cells (sums, &accumulator->origin, channel, time, first, count,
+                     accumulator->propagation != TB_PROPAGATION_OFF);
+}
+
+static int
+compare_shares (gconstpointer a, gconstpointer b)
+{
+  const Share *first = a, *second = b;
+
+  if (first->position != second->position)
+    return first->position < second->position ? -1 : 1;
+  return (first->token > second->token) - (first->token < second->token);
+}
+
+static void
+add_shares (TbAccumulator *accumulator, const TbChannel *channel, const TbColumn *time, guint first,
+            guint count)
+{
+  g_autoptr (GArray) shares = g_array_new (FALSE, FALSE, sizeof (Share));
+
+  for (guint i = 0; i < channel->marks->len; i++) {
+    const TbMark *mark = &g_array_index (channel->marks, TbMark, i);
+    for (guint row = MAX (first, mark->first_row);
+         row < MIN (first + count, mark->first_row + mark->n_rows); row++)
+      if (tb_channel_has_value (channel, row))
+        g_array_append_vals (shares,
+                             &(Share){ mark->token, accumulator->n_added + row - first,
+                                       tb_column_whole (time, row), mark->share },
+                             1);
+  }
+  g_array_sort (shares, compare_shares);
+  g_array_append_vals (accumulator->shares, shares->data, shares->len);
+}
+
+void
+tb_accumulator_add (TbAccumulator *accumulator, const TbChannel *channel, const TbColumn *time,
+                    guint first, guint count)
+{
+  for (guint row = first; !accumulator->has_origin && row < first + count; row++) {
+    accumulator->has_origin = tb_channel_has_value (channel, row);
+    if (accumulator->has_origin)
+      tb_origin_set (&accumulator->origin, channel, row, tb_column_whole (time, row));
+  }
+  add_cells (accumulator, accumulator->back, channel, time, first, count);
+  if (channel->marks)
+    add_shares (accumulator, channel, time, first, count);
+  if (accumulator->keeps_rows) {
+    TbChannel unmarked = { channel->info, channel->lanes, NULL };
+    tb_channel_append (&accumulator->rows, &unmarked, first, count);
+    tb_column_append (&accumulator->time, time, first, count);
+  }
+  accumulator->n_added += count;
+  accumulator->is_total_current = FALSE;
+}
+
+/* The sums from @position to the end of the front. */
+static TbSums *
+get_front (const TbAccumulator *accumulator, guint64 position)
+{
+  return (TbSums *) (accumulator->front->data +
+                     (accumulator->front_end - 1 - position) * accumulator->sums_size);
+}
+
+/* Makes all rows the front. The newest value becomes the origin, as it will stay the longest. */
+static void
+turn_over (TbAccumulator *accumulator)
+{
+  const guint n_rows = accumulator->time.length;
+
+  accumulator->front_end = accumulator->origin_end = accumulator->n_added;
+  accumulator->pivot = accumulator->n_removed;
+  accumulator->has_origin = FALSE;
+  memset (accumulator->back, 0, accumulator->sums_size);
+  memset (accumulator->back_before_pivot, 0, accumulator->sums_size);
+  g_byte_array_set_size (accumulator->front, n_rows * accumulator->sums_size);
+
+  for (guint row = n_rows; row-- > 0;) {
+    const guint64 position = accumulator->n_removed + row;
+    TbSums *sums = get_front (accumulator, position);
+
+    if (!accumulator->has_origin && tb_channel_has_value (&accumulator->rows, row)) {
+      tb_origin_set (&accumulator->origin, &accumulator->rows, row,
+                     tb_column_whole (&accumulator->time, row));
+      accumulator->has_origin = TRUE;
+      accumulator->origin_end = position + 1;
+    }
+    memset (sums, 0, accumulator->sums_size);
+    add_cells (accumulator, sums, &accumulator->rows, &accumulator->time, row, 1);
+    if (row + 1 < n_rows)
+      tb_sums_join (sums, get_front (accumulator, position + 1), accumulator->rows.info);
+  }
+}
+
+static void
+remove_shares (TbAccumulator *accumulator)
+{
+  GArray *shares = accumulator->shares;
+
+  while (accumulator->n_shares_removed < shares->len &&
+         g_array_index (shares, Share, accumulator->n_shares_removed).position <
+             accumulator->n_removed)
+    accumulator->n_shares_removed++;
+  if (accumulator->n_shares_removed > shares->len / 2) {
+    g_array_remove_range (shares, 0, accumulator->n_shares_removed);
+    accumulator->n_shares_removed = 0;
+  }
+}
+
+void
+tb_accumulator_remove (TbAccumulator *accumulator, guint count)
+{
+  if (count == 0)
+    return;
+  tb_channel_drop_front (&accumulator->rows, count);
+  tb_column_drop_front (&accumulator->time, count);
+  accumulator->n_removed += count;
+  accumulator->pivot = MAX (accumulator->pivot, accumulator->n_removed);
+  accumulator->is_total_current = FALSE;
+  remove_shares (accumulator);
+  if (accumulator->n_removed >= accumulator->origin_end)
+    turn_over (accumulator);
+}
+
+void
+tb_accumulator_remove_before (TbAccumulator *accumulator, gint64 time_ns)
+{
+  guint count = 0;
+
+  while (count < accumulator->time.length && tb_column_whole (&accumulator->time, count) < time_ns)
+    count++;
+  tb_accumulator_remove (accumulator, count);
+}
+
+void
+tb_accumulator_remove_all (TbAccumulator *accumulator)
+{
+  tb_channel_drop_front (&accumulator->rows, accumulator->time.length);
+  tb_column_clear (&accumulator->time);
+  accumulator->n_removed = accumulator->n_added;
+  accumulator->is_total_current = FALSE;
+  remove_shares (accumulator);
+  turn_over (accumulator);
+}
+
+static const TbSums *
+get_total (TbAccumulator *accumulator)
+{
+  if (accumulator->n_removed >= accumulator->front_end)
+    return accumulator->back;
+  if (!accumulator->is_total_current) {
+    memcpy (accumulator->total, get_front (accumulator, accumulator->n_removed),
+            accumulator->sums_size);
+    tb_sums_join (accumulator->total, accumulator->back, accumulator->rows.info);
+    accumulator->is_total_current = TRUE;
+  }
+  return accumulator->total;
+}
+
+/* Σ(t − t̄)·y */
+static double
+centre (TbMoment moment, const TbSums *total)
+{
+  return moment.timed - total->time * moment.plain / total->n_values;
+}
+
+TbStatistics
+tb_accumulator_get_statistics (TbAccumulator *accumulator)
+{
+  const TbSums *sums = get_total (accumulator);
+  const double n = sums->n_values;
+  TbStatistics statistics = { sums, NAN, NAN, NAN, NAN, NAN, 0 };
+
+  if (n == 0)
+    return statistics;
+  statistics.sum = accumulator->origin.value * n + sums->value.plain;
+  statistics.mean = accumulator->origin.value + sums->value.plain / n;
+  statistics.mean_time_ns = accumulator->origin.time_ns + (gint64) (sums->time / n * 1e9);
+  statistics.time_spread = centre ((TbMoment){ sums->time, sums->time_squares }, sums);
+  if (n > 1)
+    statistics.variance =
+        MAX (0, sums->value_squares - sums->value.plain * sums->value.plain / n) / (n - 1);
+  if (statistics.time_spread > 0)
+    statistics.slope = centre (sums->value, sums) / statistics.time_spread;
+  return statistics;
+}
+
+/* Sums of |weight| times a magnitude, not yet divided. */
+typedef struct {
+  double weight, loose, confidence;
+} Magnitudes;
+
+static void
+subtract_early (Magnitudes *magnitudes, const TbSums *early, double sign, const TbSums *total)
+{
+  magnitudes->weight -= 2 * sign * centre ((TbMoment){ early->n_values, early->time }, total);
+  magnitudes->loose -= 2 * sign * centre (early->loose, total);
+  magnitudes->confidence -= 2 * sign * centre (early->confidence, total);
+}
+
+/* Σ|t − t̄|·y is Σ(t − t̄)·y, less twice the same sum over the rows before t̄. */
+static Magnitudes
+sum_tilted_magnitudes (TbAccumulator *accumulator, const TbSums *total)
+{
+  const double mean_seconds = total->time / total->n_values;
+  const guint64 back_start = MAX (accumulator->pivot, accumulator->front_end);
+  Magnitudes magnitudes = { 0, centre (total->loose, total), centre (total->confidence, total) };
+
+  while (accumulator->pivot < accumulator->n_added &&
+         tb_origin_seconds (
+             &accumulator->origin,
+             tb_column_whole (&accumulator->time, accumulator->pivot - accumulator->n_removed)) <
+             mean_seconds)
+    accumulator->pivot++;
+  if (accumulator->pivot > back_start)
+    add_cells (accumulator, accumulator->back_before_pivot, &accumulator->rows, &accumulator->time,
+               back_start - accumulator->n_removed, accumulator->pivot - back_start);
+
+  subtract_early (&magnitudes, accumulator->back_before_pivot, 1, total);
+  if (accumulator->n_removed < accumulator->front_end)
+    subtract_early (&magnitudes, get_front (accumulator, accumulator->n_removed), 1, total);
+  if (accumulator->pivot < accumulator->front_end)
+    subtract_early (&magnitudes, get_front (accumulator, accumulator->pivot), -1, total);
+  return magnitudes;
+}
+
+/* Σh²Q, not yet divided. */
+static double
+sum_correlated (const TbSums *total, gboolean is_tilted)
+{
+  const double mean = total->time / total->n_values;
+
+  if (!is_tilted || !isfinite (total->correlated.plain))
+    return total->correlated.plain;
+  return MAX (0, total->correlated_time_squares - 2 * mean * total->correlated.timed +
+                     mean * mean * total->correlated.plain);
+}
+
+static void
+emit_accuracy (const TbAccumulator *accumulator, const TbSums *total, TbWeights weights,
+               Magnitudes magnitudes, TbChannel *result, guint row)
+{
+  const TbChannelInfo *info = result->info;
+  double accuracy = accumulator->origin.loose * (magnitudes.weight / weights.divisor) +
+                    magnitudes.loose / weights.divisor;
+
+  accuracy = isfinite (accuracy) ? MAX (accuracy, 0) : INFINITY;
+  tb_channel_put_number (result, tb_channel_info_loose_lane (info), row, accuracy);
+  for (guint i = 0; i < info->terms->len; i++) {
+    const double effect = weights.is_tilted
+                              ? centre (total->more[i], total) / weights.divisor
+                              : accumulator->origin.terms[i] * (total->n_values / weights.divisor) +
+                                    total->more[i].plain / weights.divisor;
+    tb_channel_put_number (result, tb_channel_info_term_lane (info, i), row, effect);
+    accuracy += isfinite (effect) ? fabs (effect) : INFINITY;
+  }
+  tb_channel_put_number (result, TB_LANE_ACCURACY, row, accuracy);
+}
+
+static void
+emit_confidence (const TbAccumulator *accumulator, const TbSums *total, TbWeights weights,
+                 Magnitudes magnitudes, TbChannel *result, guint row)
+{
+  const double spread = sqrt (sum_correlated (total, weights.is_tilted)) / weights.divisor;
+  /* However alike the errors are, they add up no worse than linearly. */
+  const double linear = MAX (magnitudes.confidence, 0) / weights.divisor;
+  const double confidence = isfinite (spread) && linear < spread ? linear : spread;
+  const double ratio = confidence > 0 && isfinite (confidence) ? spread / confidence : 1;
+
+  tb_channel_put_number (result, TB_LANE_CONFIDENCE, row, confidence);
+  if (accumulator->propagation == TB_PROPAGATION_CALIBRATED)
+    tb_channel_put_number (result, TB_LANE_CORRELATION, row, weights.overlap * ratio * ratio);
+}
+
+static void
+emit_marks (const TbAccumulator *accumulator, const TbSums *total, TbWeights weights,
+            double total_weight, TbChannel *result, guint row)
+{
+  g_autoptr (GArray) marks = g_array_new (FALSE, FALSE, sizeof (TbMark));
+
+  for (guint i = accumulator->n_shares_removed; i < accumulator->shares->len; i++) {
+    const Share *share = &g_array_index (accumulator->shares, Share, i);
+    const double weight = weights.is_tilted
+                              ? fabs (tb_origin_seconds (&accumulator->origin, share->time_ns) -
+                                      total->time / total->n_values)
+                              : 1;
+    guint index = 0;
+
+    while (index < marks->len && g_array_index (marks, TbMark, index).token != share->token)
+      index++;
+    if (index == marks->len)
+      g_array_append_vals (marks, &(TbMark){ share->token, row, 1, 0 }, 1);
+    g_array_index (marks, TbMark, index).share += weight * share->share;
+  }
+  for (guint i = 0; i < marks->len; i++) {
+    TbMark mark = g_array_index (marks, TbMark, i);
+    mark.share = MIN (1, mark.share / total_weight);
+    tb_channel_add_mark (result, mark);
+  }
+}
+
+void
+tb_accumulator_emit (TbAccumulator *accumulator, TbWeights weights, double value, gint64 time_ns,
+                     TbChannel *result)
+{
+  const TbSums *total = get_total (accumulator);
+  const TbChannelInfo *info = result->info;
+  const guint row = tb_channel_count_rows (result);
+  Magnitudes magnitudes = { total->n_values, total->loose.plain, total->confidence.plain };
+
+  g_return_if_fail (total->n_values > 0 && (accumulator->keeps_rows || !weights.is_tilted));
+
+  tb_channel_put_number (result, TB_LANE_VALUE, row, value);
+  tb_channel_put_whole (result, TB_LANE_STATE, row,
+                        TB_CELL_MEASURED | (total->flags & TB_CELL_STUCK));
+  tb_channel_put_whole (result, TB_LANE_ABSENT, row, 0);
+  if (accumulator->propagation != TB_PROPAGATION_OFF) {
+    if (weights.is_tilted)
+      magnitudes = sum_tilted_magnitudes (accumulator, total);
+    emit_accuracy (accumulator, total, weights, magnitudes, result, row);
+    emit_confidence (accumulator, total, weights, magnitudes, result, row);
+    tb_channel_put_number (result, TB_LANE_VOLUME, row, total->volume);
+    tb_channel_put_whole (result, TB_LANE_AGE, row, time_ns - total->oldest_ns);
+    for (guint i = 0; i < info->dimensions->len; i++) {
+      const TbMoment fold = total->more[info->terms->len + i];
+      tb_channel_put_number (
+          result, tb_channel_info_dimension_lane (info, i), row,
+          tb_dimension_conclude (info->dimensions->pdata[i], fold.plain, fold.timed));
+    }
+    if (accumulator->shares->len > 0)
+      emit_marks (accumulator, total, weights, magnitudes.weight, result, row);
+  }
+  tb_channel_pad_lanes (result);
+}

@@ -1,0 +1,91 @@
+#include "core/blend.h"
+
+#include <math.h>
+
+double
+tb_blend_fraction (TbReading before, TbReading after, gint64 time_ns)
+{
+  if (after.time_ns == before.time_ns)
+    return 0.5;
+  return (double) (time_ns - before.time_ns) / (double) (after.time_ns - before.time_ns);
+}
+
+static void
+interpolate (TbChannel *result, guint lane, guint row, TbReading before, TbReading after,
+             double fraction)
+{
+  const double from = tb_reading_number (before, lane), to = tb_reading_number (after, lane);
+
+  tb_channel_put_number (result, lane, row,
+                         isinf (from) || isinf (to) ? fabs (from) + fabs (to)
+                                                    : from + fraction * (to - from));
+}
+
+static void
+blend_dimension (TbChannel *result, guint index, guint row, TbReading before, TbReading after)
+{
+  const TbDimension *dimension = result->info->dimensions->pdata[index];
+  const guint lane = tb_channel_info_dimension_lane (result->info, index);
+  double fold = NAN;
+  guint count = 0;
+
+  tb_dimension_fold (dimension, &fold, &count, tb_reading_number (before, lane));
+  tb_dimension_fold (dimension, &fold, &count, tb_reading_number (after, lane));
+  tb_channel_put_number (result, lane, row, tb_dimension_conclude (dimension, fold, count));
+}
+
+static void
+blend_marks (TbChannel *result, guint row, TbReading reading, double weight)
+{
+  const GArray *marks = reading.channel->marks;
+
+  /* By index and by copy, since @result may be the channel that is read. */
+  for (guint i = 0, count = marks ? marks->len : 0; i < count; i++) {
+    const TbMark mark = g_array_index (marks, TbMark, i);
+    if (reading.row >= mark.first_row && reading.row < mark.first_row + mark.n_rows)
+      tb_channel_add_mark (result,
+                           (TbMark){ mark.token, row, 1,
+                                     MIN (mark.share * weight,
+                                          1 - tb_channel_get_share (result, mark.token, row)) });
+  }
+}
+
+static gint64
+get_whole (TbReading reading, guint lane)
+{
+  return tb_channel_whole (reading.channel, lane, reading.row);
+}
+
+void
+tb_blend (TbChannel *result, guint row, gint64 time_ns, TbReading before, TbReading after)
+{
+  static const guint interpolated[] = { TB_LANE_VALUE, TB_LANE_ACCURACY, TB_LANE_CONFIDENCE,
+                                        TB_LANE_VOLUME };
+  const double fraction = tb_blend_fraction (before, after, time_ns);
+  const gint64 flags =
+      (get_whole (before, TB_LANE_STATE) | get_whole (after, TB_LANE_STATE)) & ~TB_CELL_MASK;
+  const gint64 oldest_ns = MIN (before.time_ns - get_whole (before, TB_LANE_AGE),
+                                after.time_ns - get_whole (after, TB_LANE_AGE));
+
+  if (row == tb_channel_count_rows (result)) {
+    tb_channel_put_whole (result, TB_LANE_ABSENT, row, 0);
+    tb_channel_put_whole (result, TB_LANE_WINDOW_SIZE, row,
+                          get_whole (before, TB_LANE_WINDOW_SIZE));
+  }
+  tb_channel_put_whole (result, TB_LANE_STATE, row, TB_CELL_FILLED | flags);
+  tb_channel_put_whole (result, TB_LANE_AGE, row, time_ns - oldest_ns);
+  tb_channel_put_number (result, TB_LANE_COMPLETENESS, row, 0);
+  tb_channel_put_number (result, TB_LANE_CORRELATION, row,
+                         MAX (tb_reading_number (before, TB_LANE_CORRELATION),
+                              tb_reading_number (after, TB_LANE_CORRELATION)));
+
+  for (guint i = 0; i < G_N_ELEMENTS (interpolated); i++)
+    interpolate (result, interpolated[i], row, before, after, fraction);
+  for (guint lane = TB_N_FIXED_LANES; lane < tb_channel_info_dimension_lane (result->info, 0);
+       lane++)
+    interpolate (result, lane, row, before, after, fraction);
+  for (guint i = 0; i < result->info->dimensions->len; i++)
+    blend_dimension (result, i, row, before, after);
+  blend_marks (result, row, before, 1 - fraction);
+  blend_marks (result, row, after, fraction);
+}

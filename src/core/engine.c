@@ -1,0 +1,314 @@
+/* The engine's thread owns the run and the feeds. Other threads only leave requests, and read the
+ * status, under the mutex. */
+#include "core/engine.h"
+
+#include "core/run.h"
+
+/* How long rows are moved before the main loop gets its turn. It affects no result. */
+#define WORK_SLICE_US 5000
+
+struct TbEngine {
+  TbEngineOptions options;
+  TbObserver observer;
+  gpointer user_data;
+  TbClock *own_clock;
+  GThread *thread;
+  GMainContext *context;
+  GMainLoop *loop;
+  GSource *worker;
+
+  GMutex mutex;
+  GCond has_finished;
+  TbGraph *requested_graph;
+  GCancellable *cancellable; /* of the run last requested */
+  guint requested_run, finished_run;
+  gboolean is_stop_requested, is_quit_requested;
+  GHashTable *statuses;
+
+  TbGraph *graph;
+  GCancellable *run_cancellable;
+  guint current_run;
+  TbRun *run;
+  GHashTable *feeds;
+};
+
+static GHashTable *
+new_table (GDestroyNotify free_value)
+{
+  return g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_value);
+}
+
+static gboolean
+wake (gpointer user_data)
+{
+  const TbEngine *engine = user_data;
+
+  g_source_set_ready_time (engine->worker, 0);
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+publish_status (TbEngine *engine)
+{
+  g_mutex_lock (&engine->mutex);
+  g_hash_table_remove_all (engine->statuses);
+  if (engine->run)
+    tb_run_report_status (engine->run, engine->statuses);
+  g_mutex_unlock (&engine->mutex);
+}
+
+static void
+renew_feeds (TbEngine *engine)
+{
+  g_autoptr (GHashTable) previous = engine->feeds;
+
+  engine->feeds = new_table ((GDestroyNotify) tb_feed_free);
+  for (guint i = 0; i < engine->graph->nodes->len; i++) {
+    const TbGraphNode *spec = engine->graph->nodes->pdata[i];
+    TbFeed *feed = g_hash_table_lookup (previous, spec->id);
+    char *id = NULL;
+
+    if (spec->op->operator_class != TB_CLASS_SOURCE)
+      continue;
+    if (feed && tb_feed_can_serve (feed, spec)) {
+      g_hash_table_steal_extended (previous, spec->id, (gpointer *) &id, NULL);
+      tb_feed_rewind (feed);
+    } else {
+      id = g_strdup (spec->id);
+      feed = tb_feed_new (spec, engine->graph->folder, &engine->options, engine->run_cancellable,
+                          wake, engine);
+    }
+    g_hash_table_insert (engine->feeds, id, feed);
+  }
+}
+
+static void
+start_run (TbEngine *engine, TbGraph *graph)
+{
+  g_clear_pointer (&engine->run, tb_run_free);
+  tb_graph_free (engine->graph);
+  engine->graph = graph;
+  publish_status (engine);
+
+  if (engine->observer.started)
+    engine->observer.started (engine->user_data, engine->current_run, graph);
+  renew_feeds (engine);
+  engine->run = tb_run_new (graph, engine->feeds, engine->options.batch_rows, &engine->observer,
+                            engine->user_data);
+  publish_status (engine);
+}
+
+static void
+stop_feed (gpointer id, gpointer feed, gpointer user_data)
+{
+  tb_node_stop (tb_feed_get_node (feed));
+}
+
+/* Returns FALSE when the engine is to quit. */
+static gboolean
+take_requests (TbEngine *engine)
+{
+  gboolean is_stopping, is_quitting;
+  TbGraph *graph;
+
+  g_mutex_lock (&engine->mutex);
+  graph = g_steal_pointer (&engine->requested_graph);
+  is_stopping = engine->is_stop_requested;
+  is_quitting = engine->is_quit_requested;
+  engine->is_stop_requested = FALSE;
+  engine->current_run = engine->requested_run;
+  g_set_object (&engine->run_cancellable, engine->cancellable);
+  g_mutex_unlock (&engine->mutex);
+
+  if (is_quitting) {
+    tb_graph_free (graph);
+    return FALSE;
+  }
+  if (graph)
+    start_run (engine, graph);
+  if (is_stopping)
+    g_hash_table_foreach (engine->feeds, stop_feed, NULL);
+  return TRUE;
+}
+
+static gboolean
+has_request (TbEngine *engine)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&engine->mutex);
+
+  return locker &&
+         (engine->requested_graph || engine->is_stop_requested || engine->is_quit_requested);
+}
+
+static void
+finish_run (TbEngine *engine)
+{
+  if (engine->observer.finished)
+    engine->observer.finished (engine->user_data);
+  g_mutex_lock (&engine->mutex);
+  engine->finished_run = engine->current_run;
+  g_cond_broadcast (&engine->has_finished);
+  g_mutex_unlock (&engine->mutex);
+}
+
+static gboolean
+work (GSource *source, GSourceFunc callback, gpointer user_data)
+{
+  TbEngine *engine = user_data;
+  const gint64 deadline_us = g_get_monotonic_time () + WORK_SLICE_US;
+
+  g_source_set_ready_time (source, -1);
+  if (!take_requests (engine)) {
+    g_main_loop_quit (engine->loop);
+    return G_SOURCE_CONTINUE;
+  }
+  if (!engine->run || engine->finished_run == engine->current_run)
+    return G_SOURCE_CONTINUE;
+
+  while (!has_request (engine) && tb_run_step (engine->run)) {
+    if (g_get_monotonic_time () > deadline_us) {
+      wake (engine);
+      break;
+    }
+  }
+  publish_status (engine);
+  /* A run that was cancelled for the next one has ended early, and has not finished. */
+  if (tb_run_is_finished (engine->run) && !has_request (engine))
+    finish_run (engine);
+  return G_SOURCE_CONTINUE;
+}
+
+static gpointer
+run_thread (gpointer user_data)
+{
+  TbEngine *engine = user_data;
+
+  g_main_context_push_thread_default (engine->context);
+  g_main_loop_run (engine->loop);
+
+  g_clear_pointer (&engine->run, tb_run_free);
+  g_hash_table_remove_all (engine->feeds);
+  g_source_destroy (engine->worker);
+  /* Cancelled connections let go of their memory in callbacks that are still to come. */
+  while (g_main_context_iteration (engine->context, FALSE))
+    continue;
+  g_main_context_pop_thread_default (engine->context);
+  return NULL;
+}
+
+TbEngine *
+tb_engine_new (const TbEngineOptions *options, const TbObserver *observer, gpointer user_data)
+{
+  static GSourceFuncs worker_functions = { .dispatch = work };
+  TbEngine *engine = g_new0 (TbEngine, 1);
+
+  if (options)
+    engine->options = *options;
+  if (engine->options.batch_rows == 0)
+    engine->options.batch_rows = TB_DEFAULT_BATCH_ROWS;
+  if (!engine->options.clock)
+    engine->options.clock = engine->own_clock = tb_clock_new_system ();
+  engine->observer = *observer;
+  engine->user_data = user_data;
+
+  g_mutex_init (&engine->mutex);
+  g_cond_init (&engine->has_finished);
+  engine->statuses = new_table (g_free);
+  engine->feeds = new_table ((GDestroyNotify) tb_feed_free);
+  engine->context = g_main_context_new ();
+  engine->loop = g_main_loop_new (engine->context, FALSE);
+  engine->worker = g_source_new (&worker_functions, sizeof (GSource));
+  g_source_set_callback (engine->worker, wake, engine, NULL);
+  g_source_attach (engine->worker, engine->context);
+  engine->thread = g_thread_new ("engine", run_thread, engine);
+  return engine;
+}
+
+/* Sets a request's flag, and interrupts a source that is waiting for its input. */
+static void
+request (TbEngine *engine, gboolean *flag)
+{
+  g_autoptr (GCancellable) cancellable = NULL;
+
+  g_mutex_lock (&engine->mutex);
+  *flag = TRUE;
+  g_set_object (&cancellable, engine->cancellable);
+  wake (engine);
+  g_mutex_unlock (&engine->mutex);
+  g_cancellable_cancel (cancellable);
+}
+
+void
+tb_engine_free (TbEngine *engine)
+{
+  if (!engine)
+    return;
+  request (engine, &engine->is_quit_requested);
+  g_thread_join (engine->thread);
+
+  tb_graph_free (engine->graph);
+  tb_graph_free (engine->requested_graph);
+  g_clear_object (&engine->cancellable);
+  g_clear_object (&engine->run_cancellable);
+  g_hash_table_unref (engine->feeds);
+  g_hash_table_unref (engine->statuses);
+  g_source_unref (engine->worker);
+  g_main_loop_unref (engine->loop);
+  g_main_context_unref (engine->context);
+  tb_clock_free (engine->own_clock);
+  g_cond_clear (&engine->has_finished);
+  g_mutex_clear (&engine->mutex);
+  g_free (engine);
+}
+
+guint
+tb_engine_run (TbEngine *engine, const TbGraph *graph, GError **error)
+{
+  g_autoptr (GPtrArray) sorted = tb_graph_sort (graph, error);
+  g_autoptr (GCancellable) replaced = NULL;
+  guint number;
+
+  if (!sorted)
+    return 0;
+
+  g_mutex_lock (&engine->mutex);
+  tb_graph_free (engine->requested_graph);
+  engine->requested_graph = tb_graph_dup (graph);
+  engine->is_stop_requested = FALSE;
+  number = ++engine->requested_run;
+  replaced = engine->cancellable;
+  engine->cancellable = g_cancellable_new ();
+  g_mutex_unlock (&engine->mutex);
+
+  g_cancellable_cancel (replaced);
+  wake (engine);
+  return number;
+}
+
+void
+tb_engine_stop (TbEngine *engine)
+{
+  request (engine, &engine->is_stop_requested);
+}
+
+void
+tb_engine_wait (TbEngine *engine)
+{
+  g_mutex_lock (&engine->mutex);
+  while (engine->finished_run != engine->requested_run)
+    g_cond_wait (&engine->has_finished, &engine->mutex);
+  g_mutex_unlock (&engine->mutex);
+}
+
+gboolean
+tb_engine_get_status (TbEngine *engine, const char *node_id, TbNodeStatus *status)
+{
+  const TbNodeStatus *known;
+
+  g_mutex_lock (&engine->mutex);
+  known = g_hash_table_lookup (engine->statuses, node_id);
+  if (known)
+    *status = *known;
+  g_mutex_unlock (&engine->mutex);
+  return known != NULL;
+}

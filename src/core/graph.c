@@ -1,0 +1,186 @@
+/* Building and editing a graph. Validation is in graph-sort.c. */
+#include "core/graph.h"
+
+#include <glib/gi18n.h>
+
+const TbParameter tb_graph_parameters[] = {
+  { "propagation", TB_PARAMETER_CHOICE, N_ ("Propagation"),
+    N_ ("calibrated: bands that hold as often as they say. paper: the published formulas. off: "
+        "values only."),
+    .fallback = "'calibrated'", .choices = tb_propagation_names },
+  { "probability", TB_PARAMETER_NUMBER, N_ ("Probability"),
+    N_ ("How often a band is to hold the true value."),
+    .fallback = G_STRINGIFY (TB_DEFAULT_PROBABILITY), .min = 0.5, .max = 0.999999,
+    .slider_min = 0.9, .slider_max = 0.999 },
+  { 0 },
+};
+
+static GVariant *
+new_empty_values (void)
+{
+  return g_variant_ref_sink (g_variant_new ("a{sv}", NULL));
+}
+
+static void
+node_free (gpointer data)
+{
+  TbGraphNode *node = data;
+
+  g_free (node->id);
+  g_strfreev (node->inputs);
+  g_variant_unref (node->values);
+  g_free (node);
+}
+
+static void
+replace_values (GVariant **values, GVariant *taken)
+{
+  g_variant_unref (*values);
+  *values = taken;
+}
+
+TbGraph *
+tb_graph_new (void)
+{
+  TbGraph *graph = g_new0 (TbGraph, 1);
+
+  graph->values = new_empty_values ();
+  graph->nodes = g_ptr_array_new_with_free_func (node_free);
+  return graph;
+}
+
+TbGraph *
+tb_graph_dup (const TbGraph *graph)
+{
+  TbGraph *copy = tb_graph_new ();
+
+  replace_values (&copy->values, g_variant_ref (graph->values));
+  copy->view = graph->view ? g_variant_ref (graph->view) : NULL;
+  copy->folder = g_strdup (graph->folder);
+  for (guint i = 0; i < graph->nodes->len; i++) {
+    const TbGraphNode *node = graph->nodes->pdata[i];
+    TbGraphNode *twin =
+        tb_graph_insert_node (copy, -1, node->id, node->op, (const char *const *) node->inputs);
+    replace_values (&twin->values, g_variant_ref (node->values));
+  }
+  return copy;
+}
+
+void
+tb_graph_free (TbGraph *graph)
+{
+  if (!graph)
+    return;
+  g_variant_unref (graph->values);
+  g_clear_pointer (&graph->view, g_variant_unref);
+  g_ptr_array_unref (graph->nodes);
+  g_free (graph->folder);
+  g_free (graph);
+}
+
+static TbSettings
+get_settings (const TbGraph *graph)
+{
+  return (TbSettings){ .declared = tb_graph_parameters, .values = graph->values };
+}
+
+TbPropagation
+tb_graph_get_propagation (const TbGraph *graph)
+{
+  const TbSettings settings = get_settings (graph);
+
+  return (TbPropagation) tb_settings_get_choice (&settings, "propagation");
+}
+
+double
+tb_graph_get_probability (const TbGraph *graph)
+{
+  const TbSettings settings = get_settings (graph);
+
+  return tb_settings_get_number (&settings, "probability");
+}
+
+TbGraphNode *
+tb_graph_insert_node (TbGraph *graph, int position, const char *id, const TbOperator *op,
+                      const char *const *inputs)
+{
+  TbGraphNode *node = g_new0 (TbGraphNode, 1);
+
+  node->id = g_strdup (id);
+  node->op = op;
+  node->inputs = inputs ? g_strdupv ((GStrv) inputs) : g_new0 (char *, 1);
+  node->values = new_empty_values ();
+  g_ptr_array_insert (graph->nodes, position, node);
+  return node;
+}
+
+void
+tb_graph_remove_node (TbGraph *graph, const char *id)
+{
+  TbGraphNode *removed = tb_graph_find_node (graph, id, NULL);
+
+  g_return_if_fail (removed != NULL);
+
+  for (guint i = 0; i < graph->nodes->len; i++) {
+    TbGraphNode *node = graph->nodes->pdata[i];
+    g_autoptr (GStrvBuilder) inputs = g_strv_builder_new ();
+
+    for (guint port = 0; node->inputs[port]; port++) {
+      const char *input =
+          g_str_equal (node->inputs[port], removed->id) ? removed->inputs[0] : node->inputs[port];
+      if (input)
+        g_strv_builder_add (inputs, input);
+    }
+    g_strfreev (node->inputs);
+    node->inputs = g_strv_builder_end (inputs);
+  }
+  g_ptr_array_remove (graph->nodes, removed);
+}
+
+TbGraphNode *
+tb_graph_find_node (const TbGraph *graph, const char *id, GError **error)
+{
+  g_autofree const char **ids = g_new0 (const char *, graph->nodes->len + 1);
+  g_autofree char *suggestion = NULL;
+
+  for (guint i = 0; i < graph->nodes->len; i++) {
+    TbGraphNode *node = graph->nodes->pdata[i];
+    if (g_str_equal (node->id, id))
+      return node;
+    ids[i] = node->id;
+  }
+  if (error) {
+    suggestion = tb_dup_suggestion (id, ids);
+    tb_fail (error, TB_ERROR_GRAPH, _ ("unknown node “%s”. %s"), id, suggestion);
+  }
+  return NULL;
+}
+
+void
+tb_prefix_node (GError **error, const char *id)
+{
+  g_prefix_error (error, _ ("node “%s”: "), id);
+}
+
+gboolean
+tb_graph_set (TbGraph *graph, const char *id, const char *name, GVariant *value, GError **error)
+{
+  g_autoptr (GVariant) held = value ? g_variant_ref_sink (value) : NULL;
+  TbGraphNode *node = id ? tb_graph_find_node (graph, id, error) : NULL;
+  const TbParameter *parameter;
+  TbSettings settings;
+
+  if (id && !node)
+    return FALSE;
+
+  settings = node ? tb_graph_node_get_settings (node) : get_settings (graph);
+  parameter = tb_settings_find (&settings, name, error);
+  if (!parameter || (held && !tb_parameter_check (parameter, held, error))) {
+    if (id)
+      tb_prefix_node (error, id);
+    return FALSE;
+  }
+  replace_values (node ? &node->values : &graph->values,
+                  tb_values_dup_with (settings.values, name, held));
+  return TRUE;
+}

@@ -1,0 +1,373 @@
+#include "core/intake.h"
+
+#include <glib/gi18n.h>
+
+#include "core/cadence.h"
+#include "core/noise.h"
+#include "core/survey.h"
+
+/* A live channel's interval is the median of its steps, until it has taken this many. */
+#define LIVE_STEPS 16
+
+typedef struct {
+  TbSensor sensor;
+  TbCadence cadence;
+  TbNoise noise;
+  gboolean is_slow; /* an empty cell between its readings is not due */
+  GArray *steps_ns; /* of a live channel, while its interval is being found */
+  gint64 last_reading_ns;
+} Track;
+
+struct TbIntake {
+  const TbSettings *settings;
+  const char *source_id;
+  const TbQuality *quality;
+  TbIntakeWarnFunc warn;
+  gpointer user_data;
+
+  TbBatch *unsurveyed; /* a recording's first rows */
+  TbSchema *raw_schema;
+  TbSchema *schema;
+  GArray *tracks;
+  gint64 origin_ns;
+};
+
+static void
+track_clear (gpointer data)
+{
+  g_clear_pointer (&((Track *) data)->steps_ns, g_array_unref);
+}
+
+TbIntake *
+tb_intake_new (const TbSettings *settings, const char *source_id, const TbQuality *quality,
+               TbIntakeWarnFunc warn, gpointer user_data)
+{
+  TbIntake *intake = g_new (TbIntake, 1);
+
+  *intake = (TbIntake){ settings, source_id, quality, warn, user_data, .origin_ns = TB_TIME_MAX };
+  intake->tracks = g_array_new (FALSE, TRUE, sizeof (Track));
+  g_array_set_clear_func (intake->tracks, track_clear);
+  return intake;
+}
+
+void
+tb_intake_free (TbIntake *intake)
+{
+  if (!intake)
+    return;
+  tb_batch_free (intake->unsurveyed);
+  g_clear_pointer (&intake->raw_schema, tb_schema_unref);
+  g_clear_pointer (&intake->schema, tb_schema_unref);
+  g_array_unref (intake->tracks);
+  g_free (intake);
+}
+
+static Track *
+get_track (const TbIntake *intake, guint index)
+{
+  return &g_array_index (intake->tracks, Track, index);
+}
+
+static gint64
+find_row_interval_ns (const TbIntake *intake, const TbSchema *raw, const TbBatch *survey)
+{
+  gint64 interval_ns = tb_source_get_interval_ns (intake->settings);
+  gboolean is_irregular = FALSE;
+
+  if (interval_ns == TB_INTERVAL_TO_FIND)
+    interval_ns = raw->interval_ns > 0 || !survey
+                      ? raw->interval_ns
+                      : tb_survey_row_interval_ns (survey, &is_irregular);
+  if (is_irregular)
+    intake->warn (_ ("the rows come at irregular times, so they are taken as events and no gaps "
+                     "are counted. Set “interval” to count gaps"),
+                  intake->user_data);
+  return interval_ns;
+}
+
+static void
+find_interval (const TbIntake *intake, Track *track, TbChannelInfo *info, guint index,
+               const TbBatch *survey)
+{
+  const gint64 row_interval_ns = intake->schema->interval_ns;
+  const gboolean is_declared_for_all = tb_settings_has (intake->settings, "interval");
+
+  if (track->sensor.interval_ns != TB_INTERVAL_TO_FIND)
+    info->interval_ns = track->sensor.interval_ns;
+  else if (is_declared_for_all)
+    info->interval_ns = row_interval_ns;
+  else if (info->interval_ns == 0 && survey)
+    info->interval_ns = tb_survey_channel_interval_ns (survey, index, row_interval_ns);
+  else if (info->interval_ns == 0)
+    track->steps_ns = g_array_new (FALSE, FALSE, sizeof (gint64));
+
+  track->cadence.interval_ns = info->interval_ns;
+  track->is_slow =
+      survey && row_interval_ns > 0 &&
+      (info->interval_ns == 0 || info->interval_ns > row_interval_ns + row_interval_ns / 2);
+  if (track->is_slow && track->sensor.interval_ns == TB_INTERVAL_TO_FIND) {
+    g_autofree char *interval = tb_dup_duration_text (info->interval_ns);
+    g_autofree char *message =
+        g_strdup_printf (_ ("“%s” has a reading only every %s, so the empty cells between do not "
+                            "count as missing. Set “interval” to count them"),
+                         info->name, interval);
+    intake->warn (message, intake->user_data);
+  }
+}
+
+/* @survey is NULL for a live source. */
+static gboolean
+add_channel (TbIntake *intake, const TbChannelInfo *raw, const TbBatch *survey, GError **error)
+{
+  g_autoptr (TbChannelInfo) info = tb_channel_info_dup (raw);
+  const guint index = intake->tracks->len;
+  Track track = { .last_reading_ns = TB_TIME_MAX };
+
+  if (!tb_sensor_init (&track.sensor, intake->settings, intake->source_id,
+                       intake->quality->propagation, info, error))
+    return FALSE;
+  find_interval (intake, &track, info, index, survey);
+  if (survey && info->kind == TB_CHANNEL_MEASUREMENT)
+    info->kind = tb_survey_kind (&survey->channels[index]);
+
+  tb_noise_init (&track.noise, &track.sensor, info, intake->quality, survey == NULL);
+  if (intake->quality->propagation == TB_PROPAGATION_PAPER)
+    info->noise_origin = TB_NOISE_ESTIMATED;
+  else if (survey)
+    tb_noise_prime (&track.noise, &survey->channels[index], &survey->time);
+
+  g_array_append_val (intake->tracks, track);
+  tb_schema_take_channel (intake->schema, g_steal_pointer (&info));
+  return TRUE;
+}
+
+/* Moves on to a copy of the schema, since others may hold the present one. */
+static void
+renew_schema (TbIntake *intake)
+{
+  g_autoptr (TbSchema) previous = intake->schema;
+
+  intake->schema = tb_schema_dup (previous);
+}
+
+static gboolean
+adopt_schema (TbIntake *intake, const TbSchema *raw, const TbBatch *survey, GError **error)
+{
+  if (raw == intake->raw_schema)
+    return TRUE;
+  if (!raw->is_live && !tb_source_check_sensor_names (intake->settings, raw, error))
+    return FALSE;
+
+  if (intake->schema) {
+    renew_schema (intake);
+    tb_schema_unref (intake->raw_schema);
+  } else {
+    intake->schema = tb_schema_new_like (raw);
+    intake->schema->interval_ns = find_row_interval_ns (intake, raw, survey);
+  }
+  intake->raw_schema = tb_schema_ref (raw);
+  intake->schema->has_date = raw->has_date;
+
+  for (guint i = intake->schema->texts->len; i < raw->texts->len; i++)
+    tb_schema_add_text (intake->schema, raw->texts->pdata[i]);
+  for (guint i = intake->tracks->len; i < raw->channels->len; i++)
+    if (!add_channel (intake, tb_schema_get_channel (raw, i), survey, error))
+      return FALSE;
+  return TRUE;
+}
+
+static void
+mark_gaps (Track *track, TbChannel *channel, const TbColumn *time, gboolean is_live)
+{
+  for (guint row = 0; row < time->length; row++) {
+    const gint64 time_ns = tb_column_whole (time, row);
+    const TbCell cell = tb_channel_cell (channel, row);
+
+    if (cell == TB_CELL_NOT_DUE || (cell == TB_CELL_MISSING && track->is_slow)) {
+      const gboolean is_final = !is_live && cell == TB_CELL_MISSING;
+      const gint64 overdue = tb_cadence_take_overdue (&track->cadence, time_ns, is_final);
+      if (overdue > 0)
+        tb_channel_mark_overdue (channel, row, overdue);
+      else
+        tb_channel_put_whole (channel, TB_LANE_STATE, row, TB_CELL_NOT_DUE);
+    } else {
+      const gint64 absent = tb_cadence_arrive (&track->cadence, time_ns);
+      if (absent > 0)
+        tb_channel_put_whole (channel, TB_LANE_ABSENT, row, absent);
+    }
+  }
+}
+
+static void
+copy_values (TbChannel *channel, const TbChannel *raw)
+{
+  for (guint lane = 0; lane < TB_N_FIXED_LANES; lane++)
+    tb_column_share (&channel->lanes[lane], &raw->lanes[lane]);
+  for (guint i = 0; i < raw->info->dimensions->len; i++)
+    tb_column_share (&channel->lanes[tb_channel_info_dimension_lane (channel->info, i)],
+                     &raw->lanes[tb_channel_info_dimension_lane (raw->info, i)]);
+  channel->marks = raw->marks ? g_array_copy (raw->marks) : NULL;
+}
+
+static TbBatch *
+qualify (TbIntake *intake, const TbBatch *raw)
+{
+  TbBatch *batch = tb_batch_new_with_rows_of (intake->schema, raw);
+  const guint n_rows = tb_batch_count_rows (raw);
+
+  if (n_rows > 0)
+    intake->origin_ns = MIN (intake->origin_ns, tb_batch_time (raw, 0));
+  for (guint i = 0; i < intake->schema->texts->len; i++)
+    tb_column_share (&batch->texts[i], &raw->texts[i]);
+
+  for (guint i = 0; i < intake->tracks->len; i++) {
+    TbChannel *channel = &batch->channels[i];
+    Track *track = get_track (intake, i);
+
+    copy_values (channel, &raw->channels[i]);
+    mark_gaps (track, channel, &batch->time, intake->schema->is_live);
+    tb_column_set_constant (&channel->lanes[TB_LANE_WINDOW_SIZE], TB_WHOLE (track->sensor.window),
+                            n_rows);
+    if (intake->quality->propagation == TB_PROPAGATION_CALIBRATED)
+      tb_noise_apply (&track->noise, channel, &batch->time);
+    if (intake->quality->propagation != TB_PROPAGATION_OFF)
+      tb_sensor_apply_accuracy (&track->sensor, channel, &batch->time, intake->origin_ns);
+  }
+  return batch;
+}
+
+static gboolean
+push_recorded (TbIntake *intake, const TbBatch *raw, GQueue *ready, GError **error)
+{
+  g_autoptr (TbBatch) first_rows = NULL;
+  g_autoptr (TbBatch) survey = NULL;
+  TbBatch *batch;
+
+  if (!intake->schema) {
+    if (raw && !intake->unsurveyed)
+      intake->unsurveyed = tb_batch_new (raw->schema);
+    if (raw)
+      tb_batch_extend (intake->unsurveyed, raw);
+    if (!intake->unsurveyed || (raw && tb_batch_count_rows (intake->unsurveyed) < TB_SURVEY_ROWS))
+      return TRUE;
+    raw = first_rows = g_steal_pointer (&intake->unsurveyed);
+    survey = tb_batch_new_slice (raw, 0, MIN (tb_batch_count_rows (raw), TB_SURVEY_ROWS));
+  }
+  if (!raw)
+    return TRUE;
+  if (!adopt_schema (intake, raw->schema, survey, error))
+    return FALSE;
+
+  /* A later watermark would depend on where the source cut its batch. */
+  batch = qualify (intake, raw);
+  batch->watermark_ns = TB_TIME_MIN;
+  g_queue_push_tail (ready, batch);
+  return TRUE;
+}
+
+/* Returns the channel's interval, if this row changes it; else 0. */
+static gint64
+learn_interval (Track *track, gint64 time_ns)
+{
+  gint64 interval_ns = 0;
+
+  if (time_ns > track->last_reading_ns)
+    g_array_append_vals (track->steps_ns, &(gint64){ time_ns - track->last_reading_ns }, 1);
+  track->last_reading_ns = time_ns;
+  if (track->steps_ns->len >= 2)
+    interval_ns = tb_survey_steps (track->steps_ns).interval_ns;
+  if (track->steps_ns->len >= LIVE_STEPS)
+    g_clear_pointer (&track->steps_ns, g_array_unref);
+  return interval_ns != track->cadence.interval_ns ? interval_ns : 0;
+}
+
+static void
+set_interval (TbIntake *intake, guint index, gint64 interval_ns)
+{
+  TbChannelInfo *info = tb_channel_info_dup (tb_schema_get_channel (intake->schema, index));
+
+  get_track (intake, index)->cadence.interval_ns = info->interval_ns = interval_ns;
+  tb_channel_info_unref (intake->schema->channels->pdata[index]);
+  intake->schema->channels->pdata[index] = info;
+}
+
+static void
+queue_slice (TbIntake *intake, const TbBatch *raw, guint first, guint end, GQueue *ready)
+{
+  g_autoptr (TbBatch) slice = tb_batch_new_slice (raw, first, end - first);
+
+  if (end == tb_batch_count_rows (raw))
+    slice->watermark_ns = MAX (slice->watermark_ns, raw->watermark_ns);
+  g_queue_push_tail (ready, qualify (intake, slice));
+}
+
+/* Cuts the batch where an interval changes, so that the change comes at the same row every time. */
+static void
+queue_live_rows (TbIntake *intake, const TbBatch *raw, GQueue *ready)
+{
+  g_autoptr (GArray) learning = g_array_new (FALSE, FALSE, sizeof (guint));
+  guint first = 0;
+
+  for (guint i = 0; i < intake->tracks->len; i++)
+    if (get_track (intake, i)->steps_ns)
+      g_array_append_val (learning, i);
+
+  for (guint row = 0; learning->len > 0 && row < tb_batch_count_rows (raw); row++) {
+    gboolean is_cut = FALSE;
+
+    for (guint i = 0; i < learning->len; i++) {
+      const guint index = g_array_index (learning, guint, i);
+      Track *track = get_track (intake, index);
+      const gboolean has_step =
+          track->steps_ns && tb_channel_cell (&raw->channels[index], row) != TB_CELL_NOT_DUE;
+      const gint64 interval_ns = has_step ? learn_interval (track, tb_batch_time (raw, row)) : 0;
+
+      if (interval_ns > 0 && !is_cut) {
+        if (row > first)
+          queue_slice (intake, raw, first, row, ready);
+        first = row;
+        is_cut = TRUE;
+        renew_schema (intake);
+      }
+      if (interval_ns > 0)
+        set_interval (intake, index, interval_ns);
+    }
+  }
+  queue_slice (intake, raw, first, tb_batch_count_rows (raw), ready);
+}
+
+/* Time has passed without a row. Readings that became overdue get one, so that completeness falls
+ * and windows close with no further message. */
+static void
+queue_silence (TbIntake *intake, const TbBatch *raw, GQueue *ready)
+{
+  g_autoptr (TbBatch) probe = tb_batch_dup (raw);
+  gboolean is_stale = FALSE;
+  TbBatch *batch;
+
+  if (raw->watermark_ns != TB_TIME_MIN && intake->origin_ns != TB_TIME_MAX) {
+    tb_column_push (&probe->time, TB_WHOLE (raw->watermark_ns));
+    tb_batch_pad (probe);
+  }
+  batch = qualify (intake, probe);
+  for (guint i = 0; tb_batch_count_rows (batch) > 0 && i < intake->tracks->len; i++) {
+    if (tb_channel_cell (&batch->channels[i], 0) == TB_CELL_MISSING) {
+      tb_channel_put_whole (&batch->channels[i], TB_LANE_STATE, 0, TB_CELL_MISSING | TB_CELL_STALE);
+      is_stale = TRUE;
+    }
+  }
+  if (!is_stale)
+    tb_batch_drop_front (batch, tb_batch_count_rows (batch));
+  g_queue_push_tail (ready, batch);
+}
+
+gboolean
+tb_intake_push (TbIntake *intake, const TbBatch *raw, GQueue *ready, GError **error)
+{
+  if (!raw || !raw->schema->is_live)
+    return push_recorded (intake, raw, ready, error);
+  if (!adopt_schema (intake, raw->schema, NULL, error))
+    return FALSE;
+  (tb_batch_count_rows (raw) > 0 ? queue_live_rows : queue_silence) (intake, raw, ready);
+  return TRUE;
+}

@@ -1,0 +1,19 @@
+/* One run of one graph: its stages, wired once, and the order in which sources send. Engine thread
+ * only. */
+#pragma once
+
+#include "core/feed.h"
+
+typedef struct TbRun TbRun;
+
+/* @graph must be valid. @feeds maps each source's id to its TbFeed. All of it is borrowed. */
+TbRun *tb_run_new (const TbGraph *graph, GHashTable *feeds, guint batch_rows,
+                   const TbObserver *observer, gpointer user_data);
+void tb_run_free (TbRun *run);
+
+/* Sends one batch from the source whose rows are earliest. FALSE if there was nothing to do. */
+gboolean tb_run_step (TbRun *run);
+gboolean tb_run_is_finished (const TbRun *run);
+
+/* Adds each node's TbNodeStatus under its id, both newly allocated. */
+void tb_run_report_status (const TbRun *run, GHashTable *statuses);

@@ -1,0 +1,40 @@
+/* What the user has declared about one of a source's channels, and the accuracy that follows. */
+#pragma once
+
+#include "core/operator.h"
+
+/* The declared parts of the accuracy, in the order of their terms. */
+typedef enum {
+  TB_PART_OFFSET,
+  TB_PART_GAIN,
+  TB_PART_DRIFT,
+  TB_N_PARTS,
+} TbAccuracyPart;
+
+/* An interval that was not declared, and is to be found. A declared "none" is 0. */
+#define TB_INTERVAL_TO_FIND (-1)
+
+typedef struct {
+  double accuracy;          /* the whole bound, parts included; 0 when not declared */
+  double parts[TB_N_PARTS]; /* in the unit; as a fraction of the reading; per second */
+  double noise;             /* σ; NaN when not declared */
+  double resolution;        /* 0 when not declared */
+  gint64 window;
+  gint64 interval_ns;
+} TbSensor;
+
+gint64 tb_source_get_interval_ns (const TbSettings *source);
+
+/* Refuses a name in `sensors` that matches none of the channels. */
+gboolean tb_source_check_sensor_names (const TbSettings *source, const TbSchema *schema,
+                                       GError **error);
+
+/* Gathers what @source declares for the channel that @info names: every matching glob in order,
+ * then its own name. Completes @info, as the sensor of that name in the node @source_id. */
+gboolean tb_sensor_init (TbSensor *sensor, const TbSettings *source, const char *source_id,
+                         TbPropagation propagation, TbChannelInfo *info, GError **error);
+
+/* Sets the accuracy and its terms. The accuracy lane holds what rounding adds, if anything; drift
+ * counts from @origin_ns. */
+void tb_sensor_apply_accuracy (const TbSensor *sensor, TbChannel *channel, const TbColumn *time,
+                               gint64 origin_ns);

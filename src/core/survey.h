@@ -1,0 +1,15 @@
+/* What the first rows of a recording say about its rhythm and its channels. */
+#pragma once
+
+#include "core/batch.h"
+
+/* A recording's rows wait until this many are known, or all of them. */
+#define TB_SURVEY_ROWS 1024
+
+/* The time between rows; 0 if they come at irregular times, which @is_irregular then says. */
+gint64 tb_survey_row_interval_ns (const TbBatch *rows, gboolean *is_irregular);
+
+/* The channel's own interval, if it keeps a slower one than the rows; else @row_interval_ns. */
+gint64 tb_survey_channel_interval_ns (const TbBatch *rows, guint channel, gint64 row_interval_ns);
+
+TbChannelKind tb_survey_kind (const TbChannel *channel);

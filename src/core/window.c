@@ -1,0 +1,284 @@
+#include "core/window.h"
+
+#include <math.h>
+
+/* Accuracy, confidence, completeness and volume. Timeliness is never sent. */
+#define SENT_DIMENSIONS 4
+
+/* Knows its extremes, so that the mean of equal numbers is that number to the last bit. */
+typedef struct {
+  double sum, min, max;
+} Tally;
+
+#define EMPTY_TALLY ((Tally){ 0, INFINITY, -INFINITY })
+
+struct TbPool {
+  TbPropagation propagation;
+  TbWindowFunc closed;
+  gpointer user_data;
+  TbChannelInfo *info;
+  guint64 n_rows;
+  gint64 size;
+  gint64 places_taken;
+  gboolean has_cells;
+
+  TbWindow window;
+  Tally accuracy, confidence, volume;
+  double confidence_squares, max_correlated_square, completeness_sum;
+  double first_value, value_sum, value_squares; /* relative to the first, to keep their digits */
+  double *dimension_folds, *dimension_means;
+  guint *dimension_counts;
+};
+
+static inline void
+tally (Tally *tally, double number)
+{
+  tally->sum += number;
+  tally->min = MIN (tally->min, number);
+  tally->max = MAX (tally->max, number);
+}
+
+static double
+tally_mean (const Tally *tally, guint count)
+{
+  return tally->min == tally->max && !isnan (tally->sum) ? tally->max : tally->sum / count;
+}
+
+static double
+tally_max (const Tally *tally)
+{
+  return isnan (tally->sum) ? NAN : tally->max;
+}
+
+static void
+reset (TbPool *pool, guint64 number)
+{
+  pool->window = (TbWindow){ .number = number, .oldest_ns = TB_TIME_MAX };
+  pool->places_taken = 0;
+  pool->has_cells = FALSE;
+  pool->accuracy = pool->confidence = pool->volume = EMPTY_TALLY;
+  pool->confidence_squares = pool->max_correlated_square = pool->completeness_sum = 0;
+  pool->value_sum = pool->value_squares = 0;
+  for (guint i = 0; pool->info && i < pool->info->dimensions->len; i++)
+    pool->dimension_counts[i] = 0;
+}
+
+TbPool *
+tb_pool_new (TbPropagation propagation, TbWindowFunc closed, gpointer user_data)
+{
+  TbPool *pool = g_new0 (TbPool, 1);
+
+  pool->propagation = propagation;
+  pool->closed = closed;
+  pool->user_data = user_data;
+  reset (pool, 0);
+  return pool;
+}
+
+void
+tb_pool_free (TbPool *pool)
+{
+  if (!pool)
+    return;
+  g_clear_pointer (&pool->info, tb_channel_info_unref);
+  g_free (pool->dimension_folds);
+  g_free (pool->dimension_means);
+  g_free (pool->dimension_counts);
+  g_free (pool);
+}
+
+/* The mean of bounds is no bound, so `calibrated` takes the largest. */
+static void
+pool_bands_calibrated (const TbPool *pool, TbWindow *window)
+{
+  const double square = pool->confidence.max * pool->confidence.max;
+
+  window->accuracy = tally_max (&pool->accuracy);
+  window->confidence = tally_max (&pool->confidence);
+  window->correlation =
+      square > 0 && isfinite (square) ? MAX (1, pool->max_correlated_square / square) : 1;
+}
+
+static void
+pool_bands_paper (const TbPool *pool, TbWindow *window)
+{
+  const double n = window->n_values;
+
+  window->accuracy = tally_mean (&pool->accuracy, window->n_values);
+  window->confidence = pool->confidence.min == pool->confidence.max
+                           ? tally_max (&pool->confidence)
+                           : sqrt (pool->confidence_squares / n);
+  window->correlation = 1;
+  if (n > 1)
+    window->deviation =
+        sqrt (MAX (0, pool->value_squares - pool->value_sum * pool->value_sum / n) / (n - 1));
+}
+
+gboolean
+tb_pool_peek (TbPool *pool, TbWindow *window)
+{
+  if (!pool->has_cells)
+    return FALSE;
+
+  *window = pool->window;
+  window->accuracy = window->confidence = window->volume = window->correlation = window->deviation =
+      NAN;
+  window->completeness =
+      window->n_expected > 0 ? pool->completeness_sum / (double) window->n_expected : NAN;
+  if (window->n_values > 0) {
+    window->volume = tally_mean (&pool->volume, window->n_values);
+    (pool->propagation == TB_PROPAGATION_PAPER ? pool_bands_paper : pool_bands_calibrated) (pool,
+                                                                                            window);
+  }
+
+  for (guint i = 0; i < pool->info->dimensions->len; i++)
+    pool->dimension_means[i] = tb_dimension_conclude (
+        pool->info->dimensions->pdata[i], pool->dimension_folds[i], pool->dimension_counts[i]);
+  window->dimensions = pool->dimension_means;
+  return TRUE;
+}
+
+void
+tb_pool_flush (TbPool *pool)
+{
+  TbWindow window;
+
+  if (!tb_pool_peek (pool, &window))
+    return;
+  pool->closed (&window, pool->user_data);
+  reset (pool, window.number + 1);
+}
+
+void
+tb_pool_skip (TbPool *pool, guint64 n_rows)
+{
+  pool->n_rows += n_rows;
+}
+
+/* Absent readings fill the open window. Windows that would hold nothing else are not made: the
+ * next one counts them, so that a gap of any length shows in the completeness of some row. */
+static void
+add_absent (TbPool *pool, gint64 count)
+{
+  if (pool->has_cells) {
+    const gint64 fitting = CLAMP (pool->size - pool->places_taken, 0, count);
+    pool->window.n_expected += fitting;
+    pool->places_taken += fitting;
+    count -= fitting;
+    if (pool->places_taken >= pool->size)
+      tb_pool_flush (pool);
+  }
+  pool->window.n_expected += count;
+  pool->places_taken += count % pool->size;
+}
+
+static inline void
+add_value (TbPool *pool, const TbChannel *channel, guint row, gint64 time_ns)
+{
+  const double confidence = tb_channel_number (channel, TB_LANE_CONFIDENCE, row);
+  const double square = confidence * confidence;
+  const double correlated_square = square * tb_channel_number (channel, TB_LANE_CORRELATION, row);
+  const gint64 oldest_ns = time_ns - tb_channel_whole (channel, TB_LANE_AGE, row);
+
+  tally (&pool->accuracy, tb_channel_number (channel, TB_LANE_ACCURACY, row));
+  tally (&pool->confidence, confidence);
+  tally (&pool->volume, tb_channel_number (channel, TB_LANE_VOLUME, row));
+  pool->max_correlated_square = MAX (pool->max_correlated_square, correlated_square);
+  pool->window.oldest_ns = MIN (pool->window.oldest_ns, oldest_ns);
+
+  if (pool->propagation == TB_PROPAGATION_PAPER) {
+    double value = tb_channel_number (channel, TB_LANE_VALUE, row);
+    if (pool->window.n_values == 0)
+      pool->first_value = value;
+    value -= pool->first_value;
+    pool->value_sum += value;
+    pool->value_squares += value * value;
+    pool->confidence_squares += square;
+  }
+  pool->window.n_values++;
+}
+
+static void
+add_dimensions (TbPool *pool, const TbChannel *channel, guint row)
+{
+  for (guint i = 0; i < pool->info->dimensions->len; i++) {
+    const double score =
+        tb_channel_number (channel, tb_channel_info_dimension_lane (pool->info, i), row);
+    tb_dimension_fold (pool->info->dimensions->pdata[i], &pool->dimension_folds[i],
+                       &pool->dimension_counts[i], score);
+  }
+}
+
+static inline void
+add_cell (TbPool *pool, const TbBatch *batch, const TbChannel *channel, guint row, gint64 state)
+{
+  TbWindow *window = &pool->window;
+
+  window->last_ns = tb_batch_time_end (batch, row);
+  window->end_row = pool->n_rows + row + 1;
+  if (!pool->has_cells) {
+    pool->has_cells = TRUE;
+    window->start_ns = window->last_ns;
+    window->first_row = window->end_row - 1;
+  }
+  pool->places_taken++;
+  if (tb_batch_is_left_out (batch, row))
+    return;
+
+  window->n_expected++;
+  window->flags |= (guint) state & ~(guint) TB_CELL_MASK;
+  pool->completeness_sum += tb_channel_number (channel, TB_LANE_COMPLETENESS, row);
+  if ((state & TB_CELL_MASK) != TB_CELL_MISSING)
+    add_value (pool, channel, row, tb_batch_time (batch, row));
+  if (pool->info->dimensions->len > 0)
+    add_dimensions (pool, channel, row);
+}
+
+static void
+meet_channel (TbPool *pool, const TbChannelInfo *info)
+{
+  pool->info = tb_channel_info_ref (info);
+  pool->dimension_folds = g_new0 (double, info->dimensions->len);
+  pool->dimension_means = g_new0 (double, info->dimensions->len);
+  pool->dimension_counts = g_new0 (guint, info->dimensions->len);
+}
+
+void
+tb_pool_push (TbPool *pool, const TbBatch *batch, guint channel_index)
+{
+  const TbChannel *channel = &batch->channels[channel_index];
+  const guint n_rows = tb_batch_count_rows (batch);
+
+  if (!pool->info)
+    meet_channel (pool, channel->info);
+
+  for (guint row = 0; row < n_rows; row++) {
+    const gint64 state = tb_channel_whole (channel, TB_LANE_STATE, row);
+    gint64 size, absent;
+
+    if (pool->has_cells && pool->n_rows + row - pool->window.first_row >= TB_MAX_WINDOW_ROWS)
+      tb_pool_flush (pool);
+    if ((state & TB_CELL_MASK) == TB_CELL_NOT_DUE)
+      continue;
+
+    size = (state & TB_CELL_STALE) ? 1 : tb_channel_whole (channel, TB_LANE_WINDOW_SIZE, row);
+    absent = tb_channel_whole (channel, TB_LANE_ABSENT, row);
+    if (pool->size == 0)
+      pool->size = size;
+    if (absent > 0)
+      add_absent (pool, absent);
+    if (size < pool->size && pool->places_taken >= size)
+      tb_pool_flush (pool);
+    pool->size = size;
+    add_cell (pool, batch, channel, row, state);
+    if (pool->places_taken >= size)
+      tb_pool_flush (pool);
+  }
+  pool->n_rows += n_rows;
+}
+
+double
+tb_window_overhead (double mean_size)
+{
+  return 1 + SENT_DIMENSIONS / mean_size;
+}
