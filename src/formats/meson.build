@@ -1,8 +1,25 @@
-formats_deps = [core_dep, json_dep]
+formats_deps = [core_dep, gio_unix_dep, json_dep]
 formats_lib = static_library(
   'tb-formats',
+  'fields.c',
+  'file-kind.c',
+  'heading.c',
   'json-writer.c',
+  'line-reader.c',
+  'local-time.c',
   'number.c',
+  'row-order.c',
+  'row-time.c',
+  'sentinels.c',
+  'table-chunk.c',
+  'table-header.c',
+  'table-layout.c',
+  'table-rows.c',
+  'table-sample.c',
+  'table.c',
+  'text-pool.c',
+  'time-base.c',
+  'time-columns.c',
   'timestamp.c',
   dependencies: formats_deps,
 )

@@ -1,0 +1,226 @@
+#include "formats/line-reader.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "core/error.h"
+
+#define HEAD_BYTES 4096
+#define BLOCK_BYTES (128 << 10)
+#define UTF8_MARK "\xef\xbb\xbf"
+
+struct TbLineReader {
+  GInputStream *stream;
+  GCancellable *cancellable;
+  GBytes *head;
+  const char *encoding;
+  guint unit_bytes;
+
+  GString *buffer;
+  gsize line_start; /* these three are offsets into the buffer */
+  gsize next_start;
+  gsize checked; /* before this, every CR is part of a CR LF */
+  guint64 n_discarded_bytes;
+  gsize n_lines;
+  gboolean may_discard;
+  gboolean has_ended;
+};
+
+/* Without a byte-order mark, wide text shows in the zero bytes of its first ASCII characters. */
+static void
+find_encoding (TbLineReader *reader, const guchar *head, gsize length)
+{
+  reader->unit_bytes = 1;
+  if (length < 4)
+    return;
+  if (memcmp (head, "\xff\xfe\0\0", 4) == 0 || memcmp (head, "\0\0\xfe\xff", 4) == 0) {
+    reader->encoding = head[0] ? "UTF-32LE" : "UTF-32BE";
+    reader->unit_bytes = 4;
+    return;
+  }
+  if (memcmp (head, "\xff\xfe", 2) == 0 || (head[0] >= ' ' && !head[1] && head[2] && !head[3]))
+    reader->encoding = "UTF-16LE";
+  else if (memcmp (head, "\xfe\xff", 2) == 0 || (!head[0] && head[1] >= ' ' && !head[2] && head[3]))
+    reader->encoding = "UTF-16BE";
+  reader->unit_bytes = reader->encoding ? 2 : 1;
+}
+
+static gboolean
+open_stream (TbLineReader *reader, GInputStream *stream, GError **error)
+{
+  g_autoptr (GInputStream) buffered = g_buffered_input_stream_new_sized (stream, HEAD_BYTES);
+  g_autoptr (GCharsetConverter) converter = NULL;
+  const guchar *head;
+  gsize length = 0;
+  gssize n_read;
+
+  do {
+    n_read = g_buffered_input_stream_fill (G_BUFFERED_INPUT_STREAM (buffered), -1,
+                                           reader->cancellable, error);
+    if (n_read < 0)
+      return FALSE;
+    head = g_buffered_input_stream_peek_buffer (G_BUFFERED_INPUT_STREAM (buffered), &length);
+  } while (n_read > 0 && length < HEAD_BYTES);
+  reader->head = g_bytes_new (head, length);
+
+  find_encoding (reader, head, length);
+  if (!reader->encoding) {
+    reader->stream = g_steal_pointer (&buffered);
+    return TRUE;
+  }
+  converter = g_charset_converter_new ("UTF-8", reader->encoding, error);
+  if (converter)
+    reader->stream = g_converter_input_stream_new (buffered, G_CONVERTER (converter));
+  return converter != NULL;
+}
+
+TbLineReader *
+tb_line_reader_new (GInputStream *stream, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (TbLineReader) reader = g_new0 (TbLineReader, 1);
+
+  reader->buffer = g_string_new (NULL);
+  g_set_object (&reader->cancellable, cancellable);
+  return open_stream (reader, stream, error) ? g_steal_pointer (&reader) : NULL;
+}
+
+void
+tb_line_reader_free (TbLineReader *reader)
+{
+  g_clear_object (&reader->stream);
+  g_clear_object (&reader->cancellable);
+  g_clear_pointer (&reader->head, g_bytes_unref);
+  g_string_free (reader->buffer, TRUE);
+  g_free (reader);
+}
+
+GBytes *
+tb_line_reader_get_head (const TbLineReader *reader)
+{
+  return reader->head;
+}
+
+const char *
+tb_line_reader_get_encoding (const TbLineReader *reader)
+{
+  return reader->encoding;
+}
+
+guint64
+tb_line_reader_tell (const TbLineReader *reader)
+{
+  return (reader->n_discarded_bytes + reader->next_start) * reader->unit_bytes;
+}
+
+/* Turns each CR that stands alone into LF, so that finding a line's end is one search. */
+static void
+mend_line_ends (TbLineReader *reader)
+{
+  char *p = reader->buffer->str + reader->checked;
+  const char *end = reader->buffer->str + reader->buffer->len;
+
+  if (!reader->has_ended && p < end && end[-1] == '\r')
+    end--; /* its LF may come with the next block */
+  for (; (p = memchr (p, '\r', end - p)) != NULL; p++)
+    if (p[1] != '\n')
+      *p = '\n';
+  reader->checked = end - reader->buffer->str;
+}
+
+static gboolean
+read_block (TbLineReader *reader, GError **error)
+{
+  GString *buffer = reader->buffer;
+  gsize length;
+  gssize n_read;
+
+  if (reader->may_discard) {
+    g_string_erase (buffer, 0, (gssize) reader->line_start);
+    reader->n_discarded_bytes += reader->line_start;
+    reader->next_start -= reader->line_start;
+    reader->checked -= reader->line_start;
+    reader->line_start = 0;
+  }
+  if (g_cancellable_set_error_if_cancelled (reader->cancellable, error))
+    return FALSE;
+  length = buffer->len;
+  g_string_set_size (buffer, length + BLOCK_BYTES);
+  n_read = g_input_stream_read (reader->stream, buffer->str + length, BLOCK_BYTES,
+                                reader->cancellable, error);
+  g_string_truncate (buffer, length + MAX (n_read, 0));
+  reader->has_ended = n_read == 0;
+  mend_line_ends (reader);
+  return n_read >= 0;
+}
+
+/* Makes @line reach from line_start to the first line end after next_start. */
+static inline gboolean
+advance (TbLineReader *reader, TbLine *line, GError **error)
+{
+  const GString *buffer = reader->buffer;
+  gsize n_searched = 0;
+  const char *end;
+
+  while (!(end = memchr (buffer->str + reader->next_start + n_searched, '\n',
+                         reader->checked - reader->next_start - n_searched))) {
+    n_searched = reader->checked - reader->next_start;
+    if (reader->has_ended || n_searched > TB_MAX_LINE_BYTES) {
+      if (n_searched == 0)
+        return FALSE;
+      end = buffer->str + reader->checked;
+      break;
+    }
+    if (!read_block (reader, error)) {
+      g_prefix_error (error, _ ("line %zu: "), reader->n_lines + 1);
+      return FALSE;
+    }
+  }
+  reader->n_lines++;
+  if (end - (buffer->str + reader->next_start) > TB_MAX_LINE_BYTES)
+    return tb_fail (error, TB_ERROR_LIMIT, _ ("line %zu is longer than the limit of %d MB"),
+                    reader->n_lines, TB_MAX_LINE_BYTES >> 20);
+  reader->next_start = MIN ((gsize) (end - buffer->str) + 1, reader->checked);
+  line->text = buffer->str + reader->line_start;
+  line->length = end - line->text - (end > line->text && end[-1] == '\r');
+  return TRUE;
+}
+
+gboolean
+tb_line_reader_next (TbLineReader *reader, TbLine *line, GError **error)
+{
+  reader->line_start = reader->next_start;
+  if (!advance (reader, line, error))
+    return FALSE;
+  line->number = reader->n_lines;
+  /* Files that were joined end to end have a mark at the start of each part. */
+  if (G_UNLIKELY (line->length >= 3 && memcmp (line->text, UTF8_MARK, 3) == 0)) {
+    reader->line_start += 3;
+    line->text += 3;
+    line->length -= 3;
+  }
+  return TRUE;
+}
+
+gboolean
+tb_line_reader_join (TbLineReader *reader, TbLine *line, GError **error)
+{
+  return line->length < TB_MAX_LINE_BYTES && advance (reader, line, error);
+}
+
+void
+tb_line_reader_unjoin (TbLineReader *reader, TbLine *line)
+{
+  reader->next_start = reader->line_start;
+  reader->n_lines = line->number - 1;
+  advance (reader, line, NULL);
+}
+
+void
+tb_line_reader_rewind (TbLineReader *reader, gboolean is_last)
+{
+  g_return_if_fail (!reader->may_discard);
+
+  reader->line_start = reader->next_start = 0;
+  reader->n_lines = 0;
+  reader->may_discard = is_last;
+}

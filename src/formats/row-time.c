@@ -1,0 +1,176 @@
+#include "formats/row-time.h"
+
+#include <string.h>
+
+#include "core/batch.h"
+#include "core/length.h"
+
+#define SERIAL_OF_1970 25569
+
+typedef struct {
+  const TbRowTime *time;
+  const TbField *fields;
+  guint n_fields;
+} Row;
+
+void
+tb_row_time_clear (TbRowTime *time)
+{
+  g_clear_pointer (&time->zone, g_time_zone_unref);
+}
+
+static gboolean
+has_part (const Row *row, TbTimePart part)
+{
+  return row->time->columns[part] >= 0;
+}
+
+static TbField
+get_part (const Row *row, TbTimePart part)
+{
+  const guint column = (guint) row->time->columns[part];
+
+  return column < row->n_fields ? row->fields[column] : (TbField){ "", 0 };
+}
+
+static gboolean
+read_count (const Row *row, TbTimePart part, gint64 unit_ns, gint64 *count_ns)
+{
+  const TbField field = get_part (row, part);
+
+  return tb_time_parse_count (field.text, field.length, row->time->decimal, unit_ns, count_ns);
+}
+
+static gboolean
+read_date_parts (const Row *row, gint64 *midnight_ns)
+{
+  gint64 year, month, day;
+
+  if (!read_count (row, TB_PART_MAIN, 1, &year) || !read_count (row, TB_PART_DAY, 1, &day))
+    return FALSE;
+  if (year >= 0 && year < 100)
+    year += year < 69 ? 2000 : 1900;
+  if (has_part (row, TB_PART_MONTH))
+    return read_count (row, TB_PART_MONTH, 1, &month) &&
+           tb_time_from_date (year, month, day, midnight_ns);
+  if (day < 1 || day > 366 || !tb_time_from_date (year, 1, 1, midnight_ns))
+    return FALSE;
+  *midnight_ns += (day - 1) * TB_DAY_NS;
+  return TRUE;
+}
+
+/* A fraction of a day rarely hits a second exactly; take the second if its digits allow that. */
+static gboolean
+read_serial (const Row *row, gint64 *wall_ns)
+{
+  const char *decimals = strchr (get_part (row, TB_PART_MAIN).text, row->time->decimal);
+  gint64 slack_ns = TB_DAY_NS, serial_ns, second_ns;
+
+  if (!read_count (row, TB_PART_MAIN, TB_DAY_NS / 1000, &serial_ns) ||
+      ABS (serial_ns - SERIAL_OF_1970 * (TB_DAY_NS / 1000)) > TB_TIME_LIMIT_NS / 1001)
+    return FALSE;
+  serial_ns = (serial_ns - SERIAL_OF_1970 * (TB_DAY_NS / 1000)) * 1000;
+  for (; decimals && g_ascii_isdigit (decimals[1]); decimals++)
+    slack_ns /= 10;
+  second_ns = tb_floor_divide (serial_ns + TB_SECOND_NS / 2, TB_SECOND_NS) * TB_SECOND_NS;
+  *wall_ns = ABS (second_ns - serial_ns) <= slack_ns
+                 ? second_ns
+                 : tb_floor_divide (serial_ns + TB_MILLISECOND_NS / 2, TB_MILLISECOND_NS) *
+                       TB_MILLISECOND_NS;
+  return TRUE;
+}
+
+static gboolean
+read_main (const Row *row, TbTimestamp *timestamp)
+{
+  const TbField field = get_part (row, TB_PART_MAIN);
+
+  *timestamp = (TbTimestamp){ .has_date = TRUE };
+  switch (row->time->form) {
+  case TB_TIME_FORM_DIGITS:
+    return tb_timestamp_parse_digits (field.text, field.length, timestamp);
+  case TB_TIME_FORM_SERIAL:
+    return read_serial (row, &timestamp->wall_ns);
+  case TB_TIME_FORM_YEAR:
+    return read_date_parts (row, &timestamp->wall_ns);
+  default:
+    return tb_timestamp_parse (field.text, field.length, row->time->order, timestamp) &&
+           timestamp->has_date == row->time->has_date;
+  }
+}
+
+static gboolean
+add_other_parts (const Row *row, TbTimestamp *timestamp)
+{
+  static const gint64 units_ns[] = { TB_HOUR_NS, TB_MINUTE_NS, TB_SECOND_NS };
+
+  for (TbTimePart part = TB_PART_HOUR; part <= TB_PART_SECOND; part++) {
+    const gint64 unit_ns = units_ns[part - TB_PART_HOUR];
+    gint64 part_ns;
+    if (!has_part (row, part))
+      continue;
+    if (!read_count (row, part, unit_ns, &part_ns) || part_ns < 0 ||
+        part_ns > (part == TB_PART_HOUR ? 24 : 60) * unit_ns)
+      return FALSE;
+    timestamp->wall_ns += part_ns;
+  }
+  if (has_part (row, TB_PART_CLOCK)) {
+    const TbField field = get_part (row, TB_PART_CLOCK);
+    char text[TB_TIME_TEXT_SIZE];
+    TbTimestamp clock;
+    /* Behind a date, 18.00.00 and 1800 are times of day too; 930 has lost its first zero. */
+    const gboolean is_digits = strspn (field.text, "0123456789") == field.length;
+    const int n_zeros = is_digits ? MAX ((field.length > 4 ? 6 : 4) - (int) field.length, 0) : 0;
+    const int length =
+        g_snprintf (text, sizeof text, "1970-01-01 %.*s%s", n_zeros, "0000", field.text);
+    if (field.length == 0 || length >= (int) sizeof text ||
+        !tb_timestamp_parse (text, length, TB_DATE_ORDER_YMD, &clock))
+      return FALSE;
+    timestamp->wall_ns += clock.wall_ns;
+    timestamp->offset_ns += clock.offset_ns;
+    timestamp->has_zone |= clock.has_zone;
+  }
+  if (has_part (row, TB_PART_ZONE) && !timestamp->has_zone) {
+    const TbField field = get_part (row, TB_PART_ZONE);
+    timestamp->has_zone = TRUE;
+    return tb_time_parse_zone (field.text, field.length, &timestamp->offset_ns);
+  }
+  return TRUE;
+}
+
+/* Without a date, a clock that falls back by more than half a day has passed midnight. */
+static gint64
+count_midnights (TbRowTime *time, gint64 of_day_ns)
+{
+  if (of_day_ns < time->previous_ns - TB_DAY_NS / 2 &&
+      time->passed_days_ns < TB_TIME_LIMIT_NS - 3 * TB_DAY_NS)
+    time->passed_days_ns += TB_DAY_NS;
+  time->previous_ns = of_day_ns;
+  return time->passed_days_ns + of_day_ns;
+}
+
+TbTimeResult
+tb_row_time_read (TbRowTime *time, const TbField *fields, guint n_fields, gsize row_number,
+                  gint64 *time_ns)
+{
+  const Row row = { time, fields, n_fields };
+  TbTimestamp timestamp;
+
+  if (time->form == TB_TIME_FORM_ROWS) {
+    if (row_number > (guint64) (TB_TIME_LIMIT_NS / time->unit_ns))
+      return TB_TIME_UNREADABLE;
+    *time_ns = (gint64) row_number * time->unit_ns;
+    return TB_TIME_READ;
+  }
+  if (time->form == TB_TIME_FORM_EPOCH || time->form == TB_TIME_FORM_ELAPSED)
+    return read_count (&row, TB_PART_MAIN, time->unit_ns, time_ns) ? TB_TIME_READ
+                                                                   : TB_TIME_UNREADABLE;
+
+  if (!read_main (&row, &timestamp) || !add_other_parts (&row, &timestamp))
+    return TB_TIME_UNREADABLE;
+  if (!time->has_date) {
+    *time_ns = count_midnights (time, timestamp.wall_ns);
+    return TB_TIME_READ;
+  }
+  return tb_row_time_resolve (time, &timestamp, time_ns) ? TB_TIME_READ : TB_TIME_SKIPPED_BY_CLOCK;
+}

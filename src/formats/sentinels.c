@@ -1,0 +1,207 @@
+#include "formats/sentinels.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "formats/heading.h"
+#include "formats/number.h"
+
+/* From here down, nothing is mistaken for a reading: once is enough. */
+#define UNMISTAKABLE (-999)
+#define OVERFLOW_MARKS 6999
+#define OFTEN 10
+
+/* In rising order: runs of nines, the overflow marks of loggers and of SCPI instruments, the ends
+ * of 16-bit registers, and what a 1-Wire thermometer gives when it is unplugged. */
+static const double candidates[] = {
+  -9.9e37, -999999, -99999,  -32768, -9999.99, -9999.9, -9999,  -7999,   -6999, -3276.8,
+  -999.99, -999.9,  -999.25, -999,   -200,     -127,    -99.99, -99.9,   -99,   99,
+  99.9,    99.99,   999,     999.9,  999.99,   3276.7,  6553.5, 6999,    7999,  9999,
+  9999.9,  9999.99, 32767,   65535,  99999,    999999,  9.9e37, 9.91e37,
+};
+#define N_CANDIDATES G_N_ELEMENTS (candidates)
+
+typedef struct {
+  const TbChannelInfo *info;
+  double low, high;            /* of the values that are not candidates */
+  guint8 counts[N_CANDIDATES]; /* of those outside that span, up to OFTEN */
+  guint8 is_sentinel[N_CANDIDATES];
+} Survey;
+
+struct TbSentinels {
+  GArray *declared; /* double; NULL while they are looked for */
+  guint n_channels;
+  Survey surveys[];
+};
+
+TbSentinels *
+tb_sentinels_new (const TbSchema *schema, const char *const *declared)
+{
+  TbSentinels *sentinels = g_malloc0 (sizeof *sentinels + schema->channels->len * sizeof (Survey));
+
+  sentinels->n_channels = schema->channels->len;
+  for (guint i = 0; i < sentinels->n_channels; i++)
+    sentinels->surveys[i] = (Survey){ tb_schema_get_channel (schema, i), INFINITY, -INFINITY };
+  if (declared)
+    sentinels->declared = g_array_new (FALSE, FALSE, sizeof (double));
+  for (; declared && *declared; declared++) {
+    double value;
+    if (tb_number_parse (*declared, strlen (*declared), '.', &value) ||
+        tb_number_parse (*declared, strlen (*declared), ',', &value))
+      g_array_append_val (sentinels->declared, value);
+  }
+  return sentinels;
+}
+
+void
+tb_sentinels_free (TbSentinels *sentinels)
+{
+  g_clear_pointer (&sentinels->declared, g_array_unref);
+  g_free (sentinels);
+}
+
+static int
+compare_numbers (const void *a, const void *b)
+{
+  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
+}
+
+/* The index of a candidate outside the span; otherwise -1, and the span takes the value in. */
+static inline int
+meet (Survey *survey, double value)
+{
+  const double *found;
+
+  if (G_LIKELY (!(value < survey->low || value > survey->high)))
+    return -1;
+  found = bsearch (&value, candidates, N_CANDIDATES, sizeof (double), compare_numbers);
+  if (found)
+    return (int) (found - candidates);
+  survey->low = MIN (survey->low, value);
+  survey->high = MAX (survey->high, value);
+  return -1;
+}
+
+void
+tb_sentinels_survey (TbSentinels *sentinels, const TbTableChunk *chunk)
+{
+  for (guint i = 0; i < sentinels->n_channels && !sentinels->declared; i++) {
+    Survey *survey = &sentinels->surveys[i];
+    for (guint row = 0; row < tb_table_chunk_count_rows (chunk); row++) {
+      const int index = meet (survey, tb_column_number (&chunk->columns[1 + i], row));
+      if (index >= 0 && survey->counts[index] < OFTEN)
+        survey->counts[index]++;
+    }
+  }
+}
+
+static gboolean
+is_far (const Survey *survey, double value)
+{
+  const double gap = value < 0 ? survey->low - value : value - survey->high;
+
+  if (value > 0 && value <= 360 &&
+      tb_heading_has_word (survey->info->name, "dir direction wdir winddir wd dw heading bearing"))
+    return FALSE;
+  if (survey->low > survey->high)
+    return value <= UNMISTAKABLE || value >= OVERFLOW_MARKS;
+  /* A quantity that is hardly ever negative does not jump to -200, however wide its span. */
+  return gap > fabs (value) / 2 &&
+         (gap > survey->high - survey->low || (value < 0 && survey->low > value / 20));
+}
+
+static void
+warn_of (guint index, const char *names, TbTableReport *report)
+{
+  char text[TB_NUMBER_TEXT_SIZE];
+
+  tb_number_format (text, candidates[index]);
+  tb_table_warn (report, _ ("%s is taken to mean missing in %s; set “missing” if it does not"),
+                 text, names);
+}
+
+static gboolean
+is_proven (const Survey *survey, guint index)
+{
+  const double value = candidates[index];
+
+  /* No signal has exactly 7999 as its extreme time and again, however near the others come. */
+  if (fabs (value) >= OVERFLOW_MARKS && survey->counts[index] == OFTEN)
+    return value < survey->low || value > survey->high;
+  return survey->counts[index] >= (value <= UNMISTAKABLE ? 1 : 2) && is_far (survey, value);
+}
+
+void
+tb_sentinels_settle (TbSentinels *sentinels, TbTableReport *report)
+{
+  for (guint index = 0; index < N_CANDIDATES; index++) {
+    g_autoptr (GString) names = g_string_new (NULL);
+    gboolean is_in_use = FALSE;
+
+    for (guint i = 0; i < sentinels->n_channels; i++)
+      is_in_use |= is_proven (&sentinels->surveys[i], index);
+    /* What one column shows to be the file's mark needs less proof in the others. */
+    for (guint i = 0; i < sentinels->n_channels && is_in_use; i++) {
+      Survey *survey = &sentinels->surveys[i];
+      survey->is_sentinel[index] =
+          survey->counts[index] > 0 && (is_proven (survey, index) || survey->low > survey->high ||
+                                        is_far (survey, candidates[index]));
+      if (survey->is_sentinel[index])
+        g_string_append_printf (names, names->len > 0 ? ", %s" : "%s", survey->info->name);
+    }
+    if (is_in_use)
+      warn_of (index, names->str, report);
+  }
+}
+
+/* A candidate that came only once, or in a streamed file only after the survey. */
+static void
+judge_late (Survey *survey, guint index, TbTableReport *report)
+{
+  char text[TB_NUMBER_TEXT_SIZE];
+
+  if (survey->counts[index] >= 2 || !is_far (survey, candidates[index]))
+    return;
+  survey->counts[index] = 2;
+  survey->is_sentinel[index] = candidates[index] <= UNMISTAKABLE;
+  tb_number_format (text, candidates[index]);
+  if (survey->is_sentinel[index])
+    warn_of (index, survey->info->name, report);
+  else
+    tb_table_warn (report, _ ("%s in “%s” is kept as a reading; set “missing” if it is none"), text,
+                   survey->info->name);
+}
+
+static void
+blank_declared (const GArray *declared, TbColumn *column)
+{
+  for (guint i = 0; i < declared->len; i++)
+    for (guint row = 0; row < column->length; row++)
+      if (tb_column_number (column, row) == g_array_index (declared, double, i))
+        tb_column_put (column, row, TB_NUMBER (NAN));
+}
+
+static void
+blank_found (Survey *survey, TbColumn *column, TbTableReport *report)
+{
+  for (guint row = 0; row < column->length; row++) {
+    const int index = meet (survey, tb_column_number (column, row));
+    if (index >= 0 && !survey->is_sentinel[index])
+      judge_late (survey, index, report);
+    if (index >= 0 && survey->is_sentinel[index])
+      tb_column_put (column, row, TB_NUMBER (NAN));
+  }
+}
+
+void
+tb_sentinels_blank (TbSentinels *sentinels, TbTableChunk *chunk, TbTableReport *report)
+{
+  for (guint i = 0; i < sentinels->n_channels; i++) {
+    if (sentinels->declared)
+      blank_declared (sentinels->declared, &chunk->columns[1 + i]);
+    else
+      blank_found (&sentinels->surveys[i], &chunk->columns[1 + i], report);
+  }
+}

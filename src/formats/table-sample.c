@@ -1,0 +1,191 @@
+#include "formats/table-sample.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "core/error.h"
+#include "core/schema.h"
+
+/* The sample ends with the first of these limits. The trial of a separator takes fewer rows. */
+#define MAX_ROWS 4000
+#define MAX_CELLS 100000
+#define MAX_BYTES (4 << 20)
+#define TRIAL_ROWS_WITH_VALUES 500
+#define MAX_FIELDS (TB_MAX_CHANNELS + 100)
+
+static void
+clear_row (gpointer data)
+{
+  TbSampleRow *row = data;
+
+  g_strfreev (row->cells);
+  g_free (row->kinds);
+}
+
+void
+tb_table_sample_free (TbTableSample *sample)
+{
+  g_array_unref (sample->rows);
+  g_free (sample);
+}
+
+guint
+tb_sample_row_count_values (const TbSampleRow *row)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < row->n_cells; i++)
+    count += row->kinds[i] == TB_FIELD_NUMBER || row->kinds[i] == TB_FIELD_TIME;
+  return count;
+}
+
+/* A row that is too wide is cut, and is refused later if it turns out to matter. */
+static TbSampleRow
+copy_row (const TbSplitter *splitter, gsize line, const char *const *missing)
+{
+  TbSampleRow row = { .line = line, .n_cells = MIN (splitter->n_fields, MAX_FIELDS) };
+
+  row.cells = g_new0 (char *, row.n_cells + 1);
+  row.kinds = g_new (guint8, row.n_cells);
+  for (guint i = 0; i < row.n_cells; i++) {
+    row.cells[i] = g_strdup (splitter->fields[i].text);
+    row.kinds[i] = tb_field_classify (row.cells[i]);
+    if (row.kinds[i] == TB_FIELD_TEXT && missing && g_strv_contains (missing, row.cells[i]))
+      row.kinds[i] = TB_FIELD_MISSING;
+    if (*row.cells[i])
+      row.n_filled = i + 1;
+  }
+  return row;
+}
+
+static TbTableSample *
+read_sample (TbLineReader *reader, char separator, const TbTableOptions *options,
+             guint max_rows_with_values, GError **error)
+{
+  g_autoptr (TbTableSample) sample = g_new0 (TbTableSample, 1);
+  g_auto (TbSplitter) splitter = { 0 };
+  GError *failure = NULL;
+  guint n_cells = 0, n_with_values = 0;
+  TbLine line;
+
+  sample->separator = separator;
+  sample->rows = g_array_new (FALSE, FALSE, sizeof (TbSampleRow));
+  g_array_set_clear_func (sample->rows, clear_row);
+  tb_splitter_init (&splitter, separator);
+  tb_line_reader_rewind (reader, FALSE);
+
+  while (sample->rows->len < MAX_ROWS && n_with_values < max_rows_with_values &&
+         n_cells < MAX_CELLS && tb_line_reader_tell (reader) < MAX_BYTES &&
+         tb_line_reader_next (reader, &line, &failure) &&
+         tb_splitter_split (&splitter, reader, &line, &failure)) {
+    TbSampleRow row = copy_row (&splitter, line.number, options->missing);
+    if (row.n_filled == 0) {
+      clear_row (&row);
+      continue;
+    }
+    n_cells += row.n_cells;
+    n_with_values += tb_sample_row_count_values (&row) > 0;
+    g_array_append_val (sample->rows, row);
+  }
+  if (failure) {
+    g_propagate_error (error, failure);
+    return NULL;
+  }
+  return g_steal_pointer (&sample);
+}
+
+static guint
+count_digits (const char *text)
+{
+  guint count = 0;
+
+  for (; *text; text++)
+    count += g_ascii_isdigit (*text) != 0;
+  return count;
+}
+
+/* The right separator leaves the most digits in cells that are numbers or times. */
+static guint
+score_row (const TbSampleRow *row, char separator)
+{
+  guint score = 0;
+
+  if (row->n_cells < 2 && separator != TB_SEPARATOR_NONE)
+    return 0;
+  for (guint i = 0; i < row->n_cells; i++) {
+    if (row->kinds[i] != TB_FIELD_TEXT)
+      score += count_digits (row->cells[i]);
+    else if (separator == TB_SEPARATOR_SPACES && strpbrk (row->cells[i], ",;|"))
+      return 0;
+  }
+  return score;
+}
+
+/* The trials read different numbers of lines, so this is the mean over their later halves. */
+static double
+score_sample (const TbTableSample *sample)
+{
+  const guint first = sample->rows->len / 4;
+  double sum = 0;
+
+  for (guint i = first; i < sample->rows->len; i++)
+    sum += score_row (tb_table_sample_get_row (sample, i), sample->separator);
+  return sum / MAX (sample->rows->len - first, 1);
+}
+
+/* One name above rows such as 21,5 is one column with a decimal comma. */
+static gboolean
+is_one_named_column (const TbTableSample *sample)
+{
+  const TbSampleRow *first = tb_table_sample_get_row (sample, 0);
+
+  for (guint i = 1; i < sample->rows->len; i++) {
+    const TbSampleRow *row = tb_table_sample_get_row (sample, i);
+    if (row->n_cells > 2 ||
+        (row->n_cells == 2 &&
+         (tb_sample_row_count_values (row) < 2 || row->kinds[0] != TB_FIELD_NUMBER ||
+          strchr (row->cells[0], '.') || strpbrk (row->cells[1], ".-"))))
+      return FALSE;
+  }
+  return first->n_cells == 1 && first->kinds[0] == TB_FIELD_TEXT;
+}
+
+static gboolean
+find_separator (TbLineReader *reader, const TbTableOptions *options, char *separator,
+                GError **error)
+{
+  static const char candidates[] = { '\t', ';', '|', ',', TB_SEPARATOR_SPACES, TB_SEPARATOR_NONE };
+  double best_score = 0;
+
+  *separator = ',';
+  for (guint i = 0; i < G_N_ELEMENTS (candidates); i++) {
+    g_autoptr (TbTableSample) trial =
+        read_sample (reader, candidates[i], options, TRIAL_ROWS_WITH_VALUES, error);
+    double score;
+    if (!trial)
+      return FALSE;
+    score = score_sample (trial);
+    /* An earlier candidate keeps a near tie. */
+    if (score > best_score * 1.02 && !(candidates[i] == ',' && is_one_named_column (trial))) {
+      best_score = score;
+      *separator = candidates[i];
+    }
+  }
+  return TRUE;
+}
+
+TbTableSample *
+tb_table_sample_new (TbLineReader *reader, const TbTableOptions *options, GError **error)
+{
+  g_autoptr (TbTableSample) sample = NULL;
+  char separator = options->separator;
+
+  if (!separator && !find_separator (reader, options, &separator, error))
+    return NULL;
+  sample = read_sample (reader, separator, options, MAX_ROWS, error);
+  if (sample && sample->rows->len == 0) {
+    tb_fail (error, TB_ERROR_INPUT, _ ("the file is empty but for blank lines"));
+    return NULL;
+  }
+  return g_steal_pointer (&sample);
+}
