@@ -1,0 +1,7 @@
+io_deps = [formats_dep, soup_dep]
+io_lib = static_library(
+  'tb-io',
+  'file.c',
+  dependencies: io_deps,
+)
+io_dep = declare_dependency(link_with: io_lib, dependencies: io_deps)

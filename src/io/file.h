@@ -1,0 +1,17 @@
+/* The `file` node's parameters as the table reader takes them, for those who read a file outside
+ * a graph. */
+#pragma once
+
+#include "core/parameter.h"
+#include "formats/table-options.h"
+
+typedef struct {
+  TbTableOptions table; /* borrows from the fields below, and its zone is owned */
+  GStrv time_columns;
+  GStrv missing;
+} TbFileOptions;
+
+/* @options must be zeroed, and must be cleared after a failure too. */
+gboolean tb_file_options_init (TbFileOptions *options, const TbSettings *settings, GError **error);
+void tb_file_options_clear (TbFileOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TbFileOptions, tb_file_options_clear)

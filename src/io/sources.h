@@ -1,0 +1,6 @@
+/* The sources, one file each. */
+#pragma once
+
+#include "core/operator.h"
+
+extern const TbOperator tb_file_operator;
