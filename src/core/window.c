@@ -163,6 +163,7 @@ add_absent (TbPool *pool, gint64 count)
   if (pool->has_cells) {
     const gint64 fitting = CLAMP (pool->size - pool->places_taken, 0, count);
     pool->window.n_expected += fitting;
+    pool->window.n_absent_after = fitting;
     pool->places_taken += fitting;
     count -= fitting;
     if (pool->places_taken >= pool->size)
@@ -216,6 +217,7 @@ add_cell (TbPool *pool, const TbBatch *batch, const TbChannel *channel, guint ro
 
   window->last_ns = tb_batch_time_end (batch, row);
   window->end_row = pool->n_rows + row + 1;
+  window->n_absent_after = 0;
   if (!pool->has_cells) {
     pool->has_cells = TRUE;
     window->start_ns = window->last_ns;

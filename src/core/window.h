@@ -18,8 +18,9 @@ typedef struct {
   guint64 end_row;   /* one past its last due cell */
   gint64 start_ns;   /* the times of those two rows; their ends, if rows have a duration */
   gint64 last_ns;
-  gint64 oldest_ns;  /* the oldest reading behind it; TB_TIME_MAX without a value */
-  gint64 n_expected; /* due cells and absent readings */
+  gint64 oldest_ns;      /* the oldest reading behind it; TB_TIME_MAX without a value */
+  gint64 n_expected;     /* due cells and absent readings */
+  gint64 n_absent_after; /* those of the absent ones that follow its last row */
   guint n_values;
   guint flags; /* TbCellFlags of any of its cells */
 

@@ -27,7 +27,7 @@ dup_detail_text (const TbPlot *plot, const TbReading *reading, const TbChannelIn
 }
 
 char *
-tb_plot_dup_description (const TbPlot *plot, gint64 time_ns)
+tb_plot_dup_description (const TbPlot *plot, gint64 time_ns, const char *separator)
 {
   g_autoptr (TbChannelInfo) info = tb_series_dup_info (plot->series);
   g_autofree char *value = NULL;
@@ -38,7 +38,7 @@ tb_plot_dup_description (const TbPlot *plot, gint64 time_ns)
     return g_strdup (_ ("no value"));
   value = tb_reading_dup_value_text (&reading, info, tb_plot_has_quality (plot));
   detail = dup_detail_text (plot, &reading, info, time_ns);
-  return g_strdup_printf ("%s (%s)", value, detail);
+  return g_strconcat (value, separator, detail, NULL);
 }
 
 /* Ends at @right_px, and returns where the next one may end. */

@@ -55,5 +55,5 @@ int tb_plot_get_min_height (const TbPlot *plot);
 void tb_plot_draw (const TbPlot *plot, TbPainter *painter, const TbScene *scene, int height);
 void tb_draw_footer (TbPainter *painter, const TbScene *scene);
 
-/* The value at @time_ns with its five dimensions, as one line. */
-char *tb_plot_dup_description (const TbPlot *plot, gint64 time_ns);
+/* The value at @time_ns as the header gives it, then @separator and its five dimensions. */
+char *tb_plot_dup_description (const TbPlot *plot, gint64 time_ns, const char *separator);

@@ -39,7 +39,7 @@ struct TbSeries {
 
   /* Of the pushing thread. */
   TbPool *pool;
-  GArray *closed; /* Window: not handed over yet */
+  GArray *closed; /* TbWindow: not handed over yet */
   gint64 n_lacking;
   gint64 last_point_ns, last_window_ns;
 
@@ -69,33 +69,12 @@ summarize_window (gconstpointer record)
   };
 }
 
-static Window
-convert_window (const TbSeries *series, const TbWindow *window)
-{
-  const gboolean is_unknown = window->n_values > 0 && isnan (window->confidence) &&
-                              series->propagation != TB_PROPAGATION_OFF;
-
-  return (Window){
-    .last_ns = MAX (window->last_ns, series->last_window_ns),
-    .start_ns = window->start_ns,
-    .accuracy = window->accuracy,
-    .confidence = window->confidence,
-    .completeness = window->completeness,
-    .volume = window->volume,
-    .size = window->n_expected,
-    .n_values = window->n_values,
-    .flags = is_unknown ? TB_SERIES_UNKNOWN_BAND : 0,
-  };
-}
-
 static void
-on_window_closed (const TbWindow *closed, gpointer user_data)
+on_window_closed (const TbWindow *window, gpointer user_data)
 {
   TbSeries *series = user_data;
-  const Window window = convert_window (series, closed);
 
-  series->last_window_ns = window.last_ns;
-  g_array_append_val (series->closed, window);
+  g_array_append_vals (series->closed, window, 1);
 }
 
 TbSeries *
@@ -107,7 +86,7 @@ tb_series_new (const char *node_id, const TbChannelInfo *info, TbPropagation pro
   series->name = g_strdup (info->name);
   series->propagation = propagation;
   series->pool = tb_pool_new (propagation, on_window_closed, series);
-  series->closed = g_array_new (FALSE, FALSE, sizeof (Window));
+  series->closed = g_array_new (FALSE, FALSE, sizeof (TbWindow));
   series->last_point_ns = series->last_window_ns = TB_TIME_MIN;
   g_mutex_init (&series->lock);
   series->info = tb_channel_info_ref (info);
@@ -216,25 +195,53 @@ add_to_sums (Sums *sums, const Window *window)
   }
 }
 
+/* A window ends with its last absent reading, so that a gap is drawn where it was. */
+static Window
+convert_window (const TbSeries *series, const TbWindow *window, gint64 next_start_ns)
+{
+  const gboolean is_unknown = window->n_values > 0 && isnan (window->confidence) &&
+                              series->propagation != TB_PROPAGATION_OFF;
+  const double absent_ns =
+      MIN ((double) window->n_absent_after * (double) series->info->interval_ns,
+           (double) (next_start_ns - window->last_ns - 1));
+
+  return (Window){
+    .last_ns = MAX (window->last_ns + (gint64) MAX (absent_ns, 0), series->last_window_ns),
+    .start_ns = window->start_ns,
+    .accuracy = window->accuracy,
+    .confidence = window->confidence,
+    .completeness = window->completeness,
+    .volume = window->volume,
+    .size = window->n_expected,
+    .n_values = window->n_values,
+    .flags = is_unknown ? TB_SERIES_UNKNOWN_BAND : 0,
+  };
+}
+
 static void
 hand_over_windows (TbSeries *series)
 {
+  const guint n_closed = series->closed->len;
   TbWindow open;
 
   if (series->has_open_window)
     tb_track_retract (series->windows);
+  series->has_open_window = tb_pool_peek (series->pool, &open);
+  if (series->has_open_window)
+    g_array_append_val (series->closed, open);
+
   for (guint i = 0; i < series->closed->len; i++) {
-    const Window *window = &g_array_index (series->closed, Window, i);
-    tb_track_append (series->windows, window);
-    add_to_sums (&series->sums, window);
+    const TbWindow *pooled = &g_array_index (series->closed, TbWindow, i);
+    const Window window = convert_window (
+        series, pooled, i + 1 < series->closed->len ? pooled[1].start_ns : pooled->last_ns);
+
+    tb_track_append (series->windows, &window);
+    if (i < n_closed) {
+      series->last_window_ns = window.last_ns;
+      add_to_sums (&series->sums, &window);
+    }
   }
   g_array_set_size (series->closed, 0);
-
-  series->has_open_window = tb_pool_peek (series->pool, &open);
-  if (series->has_open_window) {
-    const Window window = convert_window (series, &open);
-    tb_track_append (series->windows, &window);
-  }
 }
 
 /* Gives up the older eighth of the track that is larger, and what the other holds of that time. */
