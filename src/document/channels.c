@@ -1,0 +1,192 @@
+#include "document/channels.h"
+
+#include "config.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "document/roles.h"
+
+typedef enum {
+  WORTH_NOTHING,
+  WORTH_LAST_RESORT,
+  WORTH_INTERMEDIATE,
+  WORTH_SENSOR,
+  WORTH_RESULT,
+  WORTH_WATCHED,
+} Worth;
+
+TbChannelId
+tb_channel_id_make (const char *node_id, const char *name)
+{
+  return (TbChannelId){ g_intern_string (node_id), g_intern_string (name) };
+}
+
+TbChannelId
+tb_channel_id_of (const TbSeries *series)
+{
+  return tb_channel_id_make (tb_series_get_node_id (series), tb_series_get_name (series));
+}
+
+int
+tb_channel_ids_find (const GArray *ids, TbChannelId id)
+{
+  for (guint i = 0; i < ids->len; i++)
+    if (tb_channel_id_equal (g_array_index (ids, TbChannelId, i), id))
+      return (int) i;
+  return -1;
+}
+
+TbSeries *
+tb_results_find_series (const TbResults *results, TbChannelId id)
+{
+  if (!id.node_id || !id.name)
+    return NULL;
+  return tb_history_find_series (tb_results_get_history (results), id.node_id, id.name);
+}
+
+GPtrArray *
+tb_results_dup_series (const TbResults *results, const char *node_id)
+{
+  TbHistory *history = tb_results_get_history (results);
+  const GPtrArray *nodes = tb_results_get_graph (results)->nodes;
+  GPtrArray *all;
+
+  if (node_id)
+    return tb_history_dup_series (history, node_id);
+  all = g_ptr_array_new ();
+  for (guint i = 0; i < nodes->len; i++) {
+    const TbGraphNode *node = nodes->pdata[i];
+    g_autoptr (GPtrArray) leaving = tb_history_dup_series (history, node->id);
+    for (guint k = 0; k < leaving->len; k++)
+      if (g_str_equal (tb_series_get_node_id (leaving->pdata[k]), node->id))
+        g_ptr_array_add (all, leaving->pdata[k]);
+  }
+  return all;
+}
+
+TbSeries *
+tb_results_find_watched (const TbResults *results, const TbGraph *graph, const TbGraphNode *node)
+{
+  const TbSettings settings = tb_graph_node_get_settings (node);
+  g_autofree char *name = NULL;
+
+  if (!tb_graph_node_is_alarm (node) && !tb_graph_node_is_controller (node))
+    return NULL;
+  name = tb_settings_dup_text (&settings, "channel");
+  /* Controllers change no channel, and the results may not know them yet. */
+  do
+    node = node->inputs[0] ? tb_graph_find_node (graph, node->inputs[0], NULL) : NULL;
+  while (node && tb_graph_node_is_controller (node));
+  return node && name ? tb_history_find_series (tb_results_get_history (results), node->id, name)
+                      : NULL;
+}
+
+static GPtrArray *
+dup_watched_series (const TbResults *results)
+{
+  const TbGraph *graph = tb_results_get_graph (results);
+  GPtrArray *watched = g_ptr_array_new ();
+
+  for (guint i = 0; i < graph->nodes->len; i++) {
+    TbSeries *series = tb_results_find_watched (results, graph, graph->nodes->pdata[i]);
+    if (series)
+      g_ptr_array_add (watched, series);
+  }
+  return watched;
+}
+
+static Worth
+get_worth (const TbGraph *graph, TbSeries *series, GPtrArray *watched, const char *last_maker)
+{
+  g_autoptr (TbChannelInfo) info = tb_series_dup_info (series);
+  const TbGraphNode *node = tb_graph_find_node (graph, tb_series_get_node_id (series), NULL);
+  TbReading reading;
+
+  if (g_ptr_array_find (watched, series, NULL))
+    return WORTH_WATCHED;
+  if (!tb_series_read (series, TB_TIME_MAX, &reading))
+    return WORTH_NOTHING;
+  if (info->kind == TB_CHANNEL_COUNTER || info->kind == TB_CHANNEL_FLAG)
+    return WORTH_LAST_RESORT;
+  if (tb_graph_node_is_source (node))
+    return WORTH_SENSOR;
+  return g_str_equal (node->id, last_maker) ? WORTH_RESULT : WORTH_INTERMEDIATE;
+}
+
+GArray *
+tb_results_choose_channels (const TbResults *results, const char *node_id, guint limit)
+{
+  g_autoptr (GPtrArray) all = tb_results_dup_series (results, node_id);
+  g_autoptr (GPtrArray) watched = dup_watched_series (results);
+  g_autofree Worth *worths = g_new (Worth, all->len);
+  g_autofree gboolean *is_chosen = g_new0 (gboolean, all->len);
+  GArray *ids = g_array_new (FALSE, FALSE, sizeof (TbChannelId));
+  guint n_chosen = 0;
+
+  for (guint i = 0; i < all->len; i++)
+    worths[i] = get_worth (tb_results_get_graph (results), all->pdata[i], watched,
+                           tb_series_get_node_id (all->pdata[all->len - 1]));
+  for (Worth worth = WORTH_WATCHED; worth > (n_chosen > 0 ? WORTH_LAST_RESORT : WORTH_NOTHING);
+       worth--) {
+    for (guint i = 0; i < all->len && n_chosen < limit; i++) {
+      is_chosen[i] |= worths[i] == worth;
+      n_chosen += worths[i] == worth;
+    }
+  }
+  for (guint i = 0; i < all->len; i++) {
+    if (is_chosen[i]) {
+      const TbChannelId id = tb_channel_id_of (all->pdata[i]);
+      g_array_append_val (ids, id);
+    }
+  }
+  return ids;
+}
+
+/* Only a threshold on the value has a place on the plot. It holds for either sign. */
+static void
+add_controller_thresholds (TbPlot *plot, const TbSettings *settings)
+{
+  g_autofree char *indicator = tb_settings_dup_text (settings, "indicator");
+  const gboolean is_below = tb_settings_has (settings, "below");
+  const double value = tb_settings_get_number (settings, is_below ? "below" : "threshold");
+  g_autofree char *label = NULL;
+
+  if (g_strcmp0 (indicator, "value") != 0 || !isfinite (value))
+    return;
+  label = g_strdup_printf (
+      is_below ? _ ("small windows below %.10g") : _ ("small windows above %.10g"), value);
+  tb_plot_add_threshold (plot, value, label, FALSE);
+  if (!is_below && value > 0) {
+    g_autofree char *mirrored = g_strdup_printf (_ ("small windows below %.10g"), -value);
+    tb_plot_add_threshold (plot, -value, mirrored, FALSE);
+  }
+}
+
+TbPlot *
+tb_results_new_plot (const TbResults *results, TbChannelId id)
+{
+  const TbGraph *graph = tb_results_get_graph (results);
+  TbSeries *series = tb_results_find_series (results, id);
+  g_autoptr (GPtrArray) all = tb_results_dup_series (results, NULL);
+  TbPlot *plot;
+  guint index;
+
+  if (!series || !g_ptr_array_find (all, series, &index))
+    return NULL;
+  plot = tb_plot_new (series, index);
+  for (guint i = 0; i < graph->nodes->len; i++) {
+    const TbGraphNode *node = graph->nodes->pdata[i];
+    const TbSettings settings = tb_graph_node_get_settings (node);
+
+    if (tb_results_find_watched (results, graph, node) != series)
+      continue;
+    if (tb_graph_node_is_controller (node))
+      add_controller_thresholds (plot, &settings);
+    else
+      tb_plot_add_alarm (
+          plot, node->id, tb_history_find_alarm (tb_results_get_history (results), node->id),
+          tb_settings_get_number (&settings, "above"), tb_settings_get_number (&settings, "below"));
+  }
+  return plot;
+}

@@ -1,0 +1,254 @@
+#include "document/runner.h"
+
+#include <math.h>
+
+#include "document/roles.h"
+
+#define UPDATE_PERIOD_US 30000
+#define STATUS_PERIOD_US 500000 /* counters can change without a row */
+#define OUTDATED_AFTER_US 300000
+#define LIVE_SETTLE_US 250000
+#define LIVE_HISTORY_CELLS ((gsize) 8 << 20)
+
+struct TbRunner {
+  TbEngine *engine;
+  gsize history_bytes;
+  void (*changed) (gpointer);
+  gpointer user_data;
+  GSource *wake;
+  int is_awake; /* atomic: an update is on its way */
+
+  TbResults *shown;
+  guint wanted_run, shown_run;
+  gint64 outdated_since_us;
+  TbRunStatus status;
+
+  /* Written by the engine's thread alone, which therefore reads them without the lock. */
+  GMutex lock;
+  TbResults *filling;
+  guint filling_run;
+  gint64 repeated_until_ns; /* how far earlier runs had come */
+  gint64 last_repeat_us;    /* when rows of that time last arrived */
+};
+
+static void
+wake_up (TbRunner *runner)
+{
+  if (g_atomic_int_compare_and_exchange (&runner->is_awake, FALSE, TRUE))
+    g_source_set_ready_time (runner->wake, g_get_monotonic_time () + UPDATE_PERIOD_US);
+}
+
+static void
+on_started (gpointer user_data, guint run, const TbGraph *graph)
+{
+  TbRunner *runner = user_data;
+  TbResults *results = tb_results_new (graph, runner->history_bytes);
+  g_autoptr (TbResults) previous = runner->filling;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&runner->lock);
+
+  if (previous)
+    runner->repeated_until_ns =
+        MAX (runner->repeated_until_ns,
+             tb_history_get_extent (tb_results_get_history (previous)).last_ns);
+  runner->filling = results;
+  runner->filling_run = run;
+  runner->last_repeat_us = g_get_monotonic_time ();
+  wake_up (runner);
+}
+
+static void
+on_rows (gpointer user_data, const char *node_id, const TbBatch *batch)
+{
+  TbRunner *runner = user_data;
+
+  tb_results_observer.rows (runner->filling, node_id, batch);
+  if (tb_batch_count_rows (batch) > 0 && tb_batch_time (batch, 0) <= runner->repeated_until_ns) {
+    g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&runner->lock);
+    runner->last_repeat_us = g_get_monotonic_time ();
+  }
+  wake_up (runner);
+}
+
+static void
+on_warned (gpointer user_data, const char *node_id, const char *message)
+{
+  TbRunner *runner = user_data;
+
+  tb_results_observer.warned (runner->filling, node_id, message);
+  wake_up (runner);
+}
+
+static void
+on_ended (gpointer user_data, const char *node_id, const GError *error)
+{
+  TbRunner *runner = user_data;
+
+  tb_results_observer.ended (runner->filling, node_id, error);
+  wake_up (runner);
+}
+
+static void
+on_finished (gpointer user_data)
+{
+  TbRunner *runner = user_data;
+
+  tb_results_observer.finished (runner->filling);
+  g_atomic_int_set (&runner->is_awake, TRUE);
+  g_source_set_ready_time (runner->wake, 0);
+}
+
+/* A live run never finishes, and may hold its last rows back until more come. It has caught up
+ * once it has stopped repeating old ones. */
+static gboolean
+has_caught_up (const TbRunner *runner, TbResults *results, gint64 last_repeat_us)
+{
+  return tb_results_has_finished (results) || tb_results_has_reached (results, runner->shown) ||
+         (tb_history_get_extent (tb_results_get_history (results)).is_live &&
+          g_get_monotonic_time () - last_repeat_us > LIVE_SETTLE_US);
+}
+
+static void
+take_newer_results (TbRunner *runner)
+{
+  g_autoptr (TbResults) results = NULL;
+  gint64 last_repeat_us;
+  guint run;
+
+  g_mutex_lock (&runner->lock);
+  results = runner->filling ? tb_results_ref (runner->filling) : NULL;
+  run = runner->filling_run;
+  last_repeat_us = runner->last_repeat_us;
+  g_mutex_unlock (&runner->lock);
+
+  if (!results || run == runner->shown_run || !has_caught_up (runner, results, last_repeat_us))
+    return;
+  tb_results_unref (runner->shown);
+  runner->shown = g_steal_pointer (&results);
+  runner->shown_run = run;
+  runner->outdated_since_us = g_get_monotonic_time ();
+}
+
+static TbRunStatus
+sum_up_nodes (const TbRunner *runner)
+{
+  const GPtrArray *nodes = tb_results_get_graph (runner->shown)->nodes;
+  TbRunStatus sum = { .progress = NAN };
+
+  for (guint i = 0; i < nodes->len; i++) {
+    const TbGraphNode *node = nodes->pdata[i];
+    TbNodeStatus status;
+
+    if (!tb_engine_get_status (runner->engine, node->id, &status))
+      continue;
+    for (guint counter = 0; counter < TB_N_COUNTERS; counter++)
+      if (counter != TB_COUNTER_ROWS || tb_graph_node_is_source (node))
+        sum.counters[counter] += status.counters[counter];
+    sum.is_waiting |= status.is_waiting && !status.has_ended;
+    if (tb_graph_node_is_source (node)) {
+      sum.progress = fmin (sum.progress, status.progress);
+      sum.is_live |= status.is_live && !status.has_ended;
+    }
+  }
+  return sum;
+}
+
+static void
+update_status (TbRunner *runner)
+{
+  /* In this order, so that the counts of a finished run are its last. */
+  const gboolean has_finished = tb_results_has_finished (runner->shown);
+  const TbRunStatus sum = sum_up_nodes (runner);
+
+  if (tb_runner_is_current (runner)) {
+    runner->status = sum;
+    runner->status.has_finished = has_finished;
+  } else {
+    runner->status.progress = sum.progress;
+    runner->status.is_outdated =
+        g_get_monotonic_time () - runner->outdated_since_us > OUTDATED_AFTER_US;
+  }
+}
+
+static gboolean
+dispatch_update (GSource *source, GSourceFunc callback, gpointer user_data)
+{
+  TbRunner *runner = user_data;
+
+  g_source_set_ready_time (
+      source, runner->status.has_finished ? -1 : g_get_monotonic_time () + STATUS_PERIOD_US);
+  g_atomic_int_set (&runner->is_awake, FALSE);
+  take_newer_results (runner);
+  update_status (runner);
+  if (!tb_runner_is_current (runner))
+    wake_up (runner);
+  runner->changed (runner->user_data);
+  return G_SOURCE_CONTINUE;
+}
+
+TbRunner *
+tb_runner_new (TbClock *clock, gsize history_bytes, void (*changed) (gpointer), gpointer user_data)
+{
+  static GSourceFuncs wake_functions = { .dispatch = dispatch_update };
+  static const TbObserver observer = { on_started, on_rows, on_warned, on_ended, on_finished };
+  const TbEngineOptions options = { .clock = clock, .live_history_cells = LIVE_HISTORY_CELLS };
+  TbRunner *runner = g_new0 (TbRunner, 1);
+
+  runner->history_bytes = history_bytes;
+  runner->changed = changed;
+  runner->user_data = user_data;
+  runner->status.progress = NAN;
+  runner->repeated_until_ns = TB_TIME_MIN;
+  g_mutex_init (&runner->lock);
+  runner->wake = g_source_new (&wake_functions, sizeof (GSource));
+  g_source_set_callback (runner->wake, NULL, runner, NULL);
+  g_source_attach (runner->wake, g_main_context_get_thread_default ());
+  runner->engine = tb_engine_new (&options, &observer, runner);
+  return runner;
+}
+
+void
+tb_runner_free (TbRunner *runner)
+{
+  tb_engine_free (runner->engine);
+  g_source_destroy (runner->wake);
+  g_source_unref (runner->wake);
+  g_clear_pointer (&runner->shown, tb_results_unref);
+  g_clear_pointer (&runner->filling, tb_results_unref);
+  g_mutex_clear (&runner->lock);
+  g_free (runner);
+}
+
+gboolean
+tb_runner_run (TbRunner *runner, const TbGraph *graph, GError **error)
+{
+  const guint run = tb_engine_run (runner->engine, graph, error);
+
+  if (run == 0)
+    return FALSE;
+  /* Empty results stand in until the first run starts. */
+  if (!runner->shown)
+    runner->shown = tb_results_new (graph, runner->history_bytes);
+  if (tb_runner_is_current (runner))
+    runner->outdated_since_us = g_get_monotonic_time ();
+  runner->wanted_run = run;
+  wake_up (runner);
+  return TRUE;
+}
+
+TbResults *
+tb_runner_get_results (const TbRunner *runner)
+{
+  return runner->shown;
+}
+
+const TbRunStatus *
+tb_runner_get_status (const TbRunner *runner)
+{
+  return &runner->status;
+}
+
+gboolean
+tb_runner_is_current (const TbRunner *runner)
+{
+  return runner->shown_run == runner->wanted_run;
+}

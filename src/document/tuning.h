@@ -1,0 +1,38 @@
+/* Tuning a channel's windows: finds which parameters of which nodes that means, and changes them.
+ *
+ * The graph may be newer than the results, which only tell where a channel comes from. */
+#pragma once
+
+#include "document/channels.h"
+
+typedef enum {
+  TB_CONTROL_OFF,
+  TB_CONTROL_VALUE, /* TSC */
+  TB_CONTROL_SLOPE, /* SSC */
+  TB_CONTROL_OTHER, /* an indicator that only the graph file can choose */
+} TbControl;
+
+typedef struct {
+  const TbParameter *window_parameter; /* what @window_size is a value of */
+  gint64 window_size;
+  const char *window_node_id; /* interned: the node that cuts the windows */
+  gboolean is_governed;       /* a controller sizes them, and @window_size is its largest */
+
+  TbControl control; /* of a controller that watches this very channel */
+  double threshold;
+  gboolean is_below;            /* windows shrink under the threshold, not over it */
+  gint64 per_ns;                /* what a slope is counted per */
+  double usual_low, usual_high; /* where the indicator lies in this history */
+} TbTuning;
+
+/* FALSE if the results have no such channel. */
+gboolean tb_tuning_read (const TbGraph *graph, const TbResults *results, TbChannelId id,
+                         TbTuning *tuning);
+
+gboolean tb_tuning_set_window_size (TbGraph *graph, const TbResults *results, TbChannelId id,
+                                    gint64 size, GError **error);
+/* Adds, changes or removes the controller, with a threshold that suits the history. */
+gboolean tb_tuning_set_control (TbGraph *graph, const TbResults *results, TbChannelId id,
+                                TbControl control, GError **error);
+gboolean tb_tuning_set_threshold (TbGraph *graph, const TbResults *results, TbChannelId id,
+                                  double threshold, GError **error);
