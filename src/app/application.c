@@ -1,0 +1,125 @@
+#include "app/application.h"
+
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "app/main-window.h"
+
+struct _TbApplication {
+  AdwApplication parent_instance;
+
+  gboolean opens_example;
+  GStrv locations;
+};
+
+G_DEFINE_FINAL_TYPE (TbApplication, tb_application, ADW_TYPE_APPLICATION)
+
+static void
+on_about (GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  adw_show_about_window (gtk_application_get_active_window (user_data), "application-name",
+                         "Trueband", "application-icon", TB_APP_ID, "version", TB_VERSION,
+                         "comments", _ ("Shows how far to trust a sensor value"), NULL);
+}
+
+/* Each window is closed in turn, so that it can ask about unsaved changes. */
+static void
+on_quit (GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  g_autolist (GtkWindow) windows = g_list_copy_deep (gtk_application_get_windows (user_data),
+                                                     (GCopyFunc) (GCallback) g_object_ref, NULL);
+
+  for (const GList *link = windows; link; link = link->next)
+    gtk_window_close (link->data);
+}
+
+static void
+tb_application_startup (GApplication *application)
+{
+  static const GActionEntry actions[] = { { "about", on_about }, { "quit", on_quit } };
+  static const char *const keys[][2] = {
+    { "app.quit", "<Control>q" }, { "window.close", "<Control>w" },
+    { "win.open", "<Control>o" }, { "win.connect", "<Control>l" },
+    { "win.save", "<Control>s" }, { "win.save-as", "<Control><Shift>s" },
+    { "win.undo", "<Control>z" }, { "win.redo", "<Control><Shift>z" },
+  };
+
+  G_APPLICATION_CLASS (tb_application_parent_class)->startup (application);
+  gtk_window_set_default_icon_name (TB_APP_ID);
+  g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
+                                   application);
+  for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
+    gtk_application_set_accels_for_action (GTK_APPLICATION (application), keys[i][0],
+                                           (const char *[]){ keys[i][1], NULL });
+}
+
+static TbMainWindow *
+present_window (TbApplication *self)
+{
+  TbMainWindow *window = tb_main_window_new (GTK_APPLICATION (self), NULL);
+
+  gtk_window_present (GTK_WINDOW (window));
+  return window;
+}
+
+static void
+tb_application_activate (GApplication *application)
+{
+  TbApplication *self = TB_APPLICATION (application);
+
+  if (self->opens_example)
+    tb_main_window_open_example (present_window (self));
+  for (guint i = 0; self->locations && self->locations[i]; i++)
+    tb_main_window_open (present_window (self), self->locations[i]);
+  if (!self->opens_example && !self->locations)
+    present_window (self);
+}
+
+static int
+tb_application_handle_local_options (GApplication *application, GVariantDict *options)
+{
+  if (!g_variant_dict_contains (options, "version"))
+    return -1;
+  g_print ("trueband %s\n", TB_VERSION);
+  return 0;
+}
+
+static void
+tb_application_finalize (GObject *object)
+{
+  g_strfreev (TB_APPLICATION (object)->locations);
+  G_OBJECT_CLASS (tb_application_parent_class)->finalize (object);
+}
+
+static void
+tb_application_class_init (TbApplicationClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = tb_application_finalize;
+  G_APPLICATION_CLASS (klass)->startup = tb_application_startup;
+  G_APPLICATION_CLASS (klass)->activate = tb_application_activate;
+  G_APPLICATION_CLASS (klass)->handle_local_options = tb_application_handle_local_options;
+}
+
+static void
+tb_application_init (TbApplication *self)
+{
+  const GOptionEntry entries[] = {
+    { "example", 0, 0, G_OPTION_ARG_NONE, &self->opens_example, _ ("Play the built-in example") },
+    { "version", 0, 0, G_OPTION_ARG_NONE, NULL, _ ("Print the version") },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->locations, NULL,
+      _ ("[FILE|URL…]") },
+    { NULL },
+  };
+
+  g_set_application_name ("Trueband");
+  g_application_add_main_option_entries (G_APPLICATION (self), entries);
+}
+
+/* Not unique: a monitor that is left open all day should not share its fate with another. */
+TbApplication *
+tb_application_new (void)
+{
+  return g_object_new (TB_TYPE_APPLICATION, "application-id", TB_APP_ID, "flags",
+                       G_APPLICATION_NON_UNIQUE, NULL);
+}

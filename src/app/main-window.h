@@ -1,0 +1,19 @@
+/* The window: the start page, or the monitor of one document. It opens, saves and closes that. */
+#pragma once
+
+#include <adwaita.h>
+
+#include "document/document.h"
+
+#define TB_TYPE_MAIN_WINDOW (tb_main_window_get_type ())
+G_DECLARE_FINAL_TYPE (TbMainWindow, tb_main_window, TB, MAIN_WINDOW, AdwApplicationWindow)
+
+/* @clock is borrowed for its documents; NULL is the system's. */
+TbMainWindow *tb_main_window_new (GtkApplication *application, TbClock *clock);
+
+/* Both ask first if changes would be lost. @location is a path or a URL. */
+void tb_main_window_open (TbMainWindow *self, const char *location);
+void tb_main_window_open_example (TbMainWindow *self);
+
+/* NULL on the start page. */
+TbDocument *tb_main_window_get_document (TbMainWindow *self);
