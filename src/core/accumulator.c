@@ -24,7 +24,7 @@ struct TbAccumulator {
 
   TbOrigin origin;
   gboolean has_origin;
-  GByteArray *front;  /* sums, the newest row's first */
+  guint8 *front;      /* sums, the newest row's first */
   guint64 front_end;  /* the position where the back begins */
   guint64 origin_end; /* one past the origin's position, while that is in the front */
   TbSums *back, *total;
@@ -48,7 +48,6 @@ tb_accumulator_new (const TbChannelInfo *info, TbPropagation propagation, gboole
   accumulator->sums_size = tb_sums_get_size (info);
   tb_channel_init (&accumulator->rows, info);
   accumulator->origin.terms = g_new0 (double, info->terms->len);
-  accumulator->front = g_byte_array_new ();
   accumulator->back = g_malloc0 (accumulator->sums_size);
   accumulator->total = g_malloc0 (accumulator->sums_size);
   accumulator->back_before_pivot = g_malloc0 (accumulator->sums_size);
@@ -63,7 +62,7 @@ tb_accumulator_free (TbAccumulator *accumulator)
     return;
   tb_channel_clear (&accumulator->rows);
   tb_column_clear (&accumulator->time);
-  g_byte_array_unref (accumulator->front);
+  g_free (accumulator->front);
   g_array_unref (accumulator->shares);
   g_free (accumulator->origin.terms);
   g_free (accumulator->back);
@@ -141,7 +140,7 @@ tb_accumulator_add (TbAccumulator *accumulator, const TbChannel *channel, const 
 static TbSums *
 get_front (const TbAccumulator *accumulator, guint64 position)
 {
-  return (TbSums *) (accumulator->front->data +
+  return (TbSums *) (accumulator->front +
                      (accumulator->front_end - 1 - position) * accumulator->sums_size);
 }
 
@@ -156,7 +155,7 @@ turn_over (TbAccumulator *accumulator)
   accumulator->has_origin = FALSE;
   memset (accumulator->back, 0, accumulator->sums_size);
   memset (accumulator->back_before_pivot, 0, accumulator->sums_size);
-  g_byte_array_set_size (accumulator->front, n_rows * accumulator->sums_size);
+  accumulator->front = g_realloc_n (accumulator->front, n_rows, accumulator->sums_size);
 
   for (guint row = n_rows; row-- > 0;) {
     const guint64 position = accumulator->n_removed + row;

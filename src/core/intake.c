@@ -282,16 +282,6 @@ learn_interval (Track *track, gint64 time_ns)
 }
 
 static void
-set_interval (TbIntake *intake, guint index, gint64 interval_ns)
-{
-  TbChannelInfo *info = tb_channel_info_dup (tb_schema_get_channel (intake->schema, index));
-
-  get_track (intake, index)->cadence.interval_ns = info->interval_ns = interval_ns;
-  tb_channel_info_unref (intake->schema->channels->pdata[index]);
-  intake->schema->channels->pdata[index] = info;
-}
-
-static void
 queue_slice (TbIntake *intake, const TbBatch *raw, guint first, guint end, GQueue *ready)
 {
   g_autoptr (TbBatch) slice = tb_batch_new_slice (raw, first, end - first);
@@ -330,7 +320,8 @@ queue_live_rows (TbIntake *intake, const TbBatch *raw, GQueue *ready)
         renew_schema (intake);
       }
       if (interval_ns > 0)
-        set_interval (intake, index, interval_ns);
+        track->cadence.interval_ns = tb_schema_edit_channel (intake->schema, index)->interval_ns =
+            interval_ns;
     }
   }
   queue_slice (intake, raw, first, tb_batch_count_rows (raw), ready);

@@ -332,6 +332,36 @@ tb_node_get_cancellable (TbNode *node)
   return node->host.cancellable;
 }
 
+int
+tb_node_find_channel (TbNode *node, const TbSchema *schema, const char *name, GError **error)
+{
+  g_autofree char *channel = tb_settings_dup_text (&node->settings, name);
+
+  return tb_schema_require_channel (schema, channel, error);
+}
+
+GArray *
+tb_node_find_channels (TbNode *node, const TbSchema *schema, const char *name, GError **error)
+{
+  g_auto (GStrv) names = tb_settings_dup_list (&node->settings, name);
+  g_autoptr (GArray) indexes = g_array_new (FALSE, FALSE, sizeof (guint));
+
+  for (guint i = 0; !names && i < schema->channels->len; i++)
+    g_array_append_val (indexes, i);
+  for (guint i = 0; names && names[i]; i++) {
+    const int index = tb_schema_require_channel (schema, names[i], error);
+
+    if (index < 0)
+      return NULL;
+    if (g_strv_contains ((const char *const *) names + i + 1, names[i])) {
+      tb_fail (error, TB_ERROR_GRAPH, _ ("%s: “%s” is listed twice"), name, names[i]);
+      return NULL;
+    }
+    g_array_append_val (indexes, index);
+  }
+  return g_steal_pointer (&indexes);
+}
+
 char *
 tb_node_dup_path (TbNode *node, const char *name)
 {

@@ -95,6 +95,11 @@ guint tb_node_count_inputs (TbNode *node);
 const char *tb_node_get_input_id (TbNode *node, guint port);
 /* What @configure last returned; NULL before that. */
 const TbSchema *tb_node_get_schema (TbNode *node);
+/* The index of the channel that the parameter @name names, or -1 with an error. */
+int tb_node_find_channel (TbNode *node, const TbSchema *schema, const char *name, GError **error);
+/* The indexes, as guint, of those that it lists; of all channels if it is not set. */
+GArray *tb_node_find_channels (TbNode *node, const TbSchema *schema, const char *name,
+                               GError **error);
 /* A path parameter, resolved against the graph file's folder. "-" stays as it is. */
 char *tb_node_dup_path (TbNode *node, const char *name);
 

@@ -230,6 +230,14 @@ tb_schema_add_text (TbSchema *schema, const char *name)
   return schema->texts->len - 1;
 }
 
+TbChannelInfo *
+tb_schema_edit_channel (TbSchema *schema, guint index)
+{
+  g_autoptr (TbChannelInfo) shared = schema->channels->pdata[index];
+
+  return schema->channels->pdata[index] = tb_channel_info_dup (shared);
+}
+
 int
 tb_schema_find_channel (const TbSchema *schema, const char *name)
 {

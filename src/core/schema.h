@@ -144,6 +144,9 @@ tb_schema_get_channel (const TbSchema *schema, guint index)
   return g_ptr_array_index (schema->channels, index);
 }
 
+/* Replaces a channel's description with a copy, and lends that to be changed. */
+TbChannelInfo *tb_schema_edit_channel (TbSchema *schema, guint index);
+
 /* The index, or -1. */
 int tb_schema_find_channel (const TbSchema *schema, const char *name);
 int tb_schema_find_text (const TbSchema *schema, const char *name);

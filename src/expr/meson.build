@@ -1,0 +1,11 @@
+expr_deps = [core_dep]
+expr_lib = static_library(
+  'tb-expr',
+  'band.c',
+  'evaluator.c',
+  'functions.c',
+  'parse.c',
+  'units.c',
+  dependencies: expr_deps,
+)
+expr_dep = declare_dependency(link_with: expr_lib, dependencies: expr_deps)

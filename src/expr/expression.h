@@ -1,0 +1,35 @@
+/* The one expression language, for formulas and conditions. docs/operators.md describes it. */
+#pragma once
+
+#include "core/weighting.h"
+
+#define TB_MAX_EXPRESSION_DEPTH 100
+#define TB_MAX_EXPRESSION_STEPS 1000
+
+typedef struct TbExpression TbExpression;
+
+/* The error names the character at which the text goes wrong. */
+TbExpression *tb_expression_parse (const char *text, GError **error);
+void tb_expression_free (TbExpression *expression);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TbExpression, tb_expression_free)
+
+/* The channels that it names, each once, in the order of their first appearance. */
+guint tb_expression_count_inputs (const TbExpression *expression);
+const char *tb_expression_get_input (const TbExpression *expression, guint index);
+
+/* The result's unit, from those of the inputs; "" when it has none or cannot be known. Where
+ * unlike units are added or compared, @clash is set to a message. */
+char *tb_expression_dup_unit (const TbExpression *expression, const char *const *input_units,
+                              char **clash);
+
+/* An expression bound to the channels of a stream, with the carrier for their quality. */
+typedef struct TbEvaluator TbEvaluator;
+
+/* Borrows @expression, and completes @result with all but its name and unit. */
+TbEvaluator *tb_evaluator_new (const TbExpression *expression, const TbSchema *schema,
+                               TbChannelInfo *result, GError **error);
+void tb_evaluator_free (TbEvaluator *evaluator);
+
+/* Fills the empty @result. Returns how many rows have inputs but no defined value. */
+guint tb_evaluator_run (TbEvaluator *evaluator, const TbBatch *batch, TbPropagation propagation,
+                        TbChannel *result);

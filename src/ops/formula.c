@@ -1,0 +1,202 @@
+/* formula: adds a channel that is computed from the others in each row. */
+#include <glib/gi18n.h>
+
+#include "expr/expression.h"
+#include "ops/ops.h"
+
+#define COMPUTED G_MAXUINT
+
+typedef struct {
+  TbExpression *expression;
+  TbEvaluator *evaluator;
+  GArray *origins; /* per output channel: the input's index, or COMPUTED */
+  guint n_inputs_seen;
+  gboolean was_ever_due;
+  guint64 n_rows, n_undefined;
+} Formula;
+
+static TbExpression *
+parse (const TbSettings *settings, GError **error)
+{
+  g_autofree char *text = tb_settings_dup_text (settings, "expression");
+  TbExpression *expression = tb_expression_parse (text, error);
+
+  if (!expression)
+    g_prefix_error (error, "expression: ");
+  return expression;
+}
+
+static gboolean
+check (const TbSettings *settings, GError **error)
+{
+  g_autoptr (TbExpression) expression = parse (settings, error);
+  g_autofree char *name = tb_settings_dup_text (settings, "name");
+
+  return expression && (*name || tb_fail (error, TB_ERROR_GRAPH, _ ("“name” must not be empty")));
+}
+
+static gboolean
+start (TbNode *node, GError **error)
+{
+  Formula *formula = tb_node_get_state (node);
+
+  formula->origins = g_array_new (FALSE, FALSE, sizeof (guint));
+  formula->expression = parse (tb_node_get_settings (node), error);
+  return formula->expression != NULL;
+}
+
+static void
+set_unit (TbNode *node, const TbSchema *input, TbChannelInfo *info)
+{
+  const Formula *formula = tb_node_get_state (node);
+  const guint n_inputs = tb_expression_count_inputs (formula->expression);
+  g_autofree const char **units = g_new0 (const char *, n_inputs + 1);
+  g_autofree char *declared = tb_settings_dup_text (tb_node_get_settings (node), "unit");
+  g_autofree char *derived = NULL;
+  g_autofree char *clash = NULL;
+
+  for (guint i = 0; i < n_inputs; i++)
+    units[i] =
+        tb_schema_get_channel (
+            input, tb_schema_find_channel (input, tb_expression_get_input (formula->expression, i)))
+            ->unit;
+  derived = tb_expression_dup_unit (formula->expression, units, &clash);
+  tb_channel_info_set_unit (info, declared ? declared : derived);
+  if (clash && !declared && !tb_node_get_schema (node))
+    tb_node_warn (node, "%s", clash);
+}
+
+/* The result takes the place of a channel of its name, or follows those that came first. */
+static void
+place_channels (Formula *formula, const TbSchema *input, const char *name)
+{
+  const guint computed = COMPUTED;
+  gboolean is_placed = formula->origins->len > 0;
+
+  for (guint i = formula->n_inputs_seen; i < input->channels->len; i++) {
+    if (!g_str_equal (tb_schema_get_channel (input, i)->name, name)) {
+      g_array_append_val (formula->origins, i);
+    } else if (!is_placed) {
+      g_array_append_val (formula->origins, computed);
+      is_placed = TRUE;
+    }
+  }
+  if (!is_placed)
+    g_array_append_val (formula->origins, computed);
+  formula->n_inputs_seen = input->channels->len;
+}
+
+static TbSchema *
+configure (TbNode *node, const TbSchema *const *inputs, GError **error)
+{
+  Formula *formula = tb_node_get_state (node);
+  g_autofree char *name = tb_settings_dup_text (tb_node_get_settings (node), "name");
+  g_autoptr (TbChannelInfo) info = tb_channel_info_new (name, NULL);
+  TbSchema *schema;
+
+  tb_evaluator_free (formula->evaluator);
+  formula->evaluator = tb_evaluator_new (formula->expression, inputs[0], info, error);
+  if (!formula->evaluator)
+    return NULL;
+  if (tb_schema_find_text (inputs[0], name) >= 0) {
+    tb_fail (error, TB_ERROR_GRAPH, _ ("name: there already is a text column “%s”"), name);
+    return NULL;
+  }
+  set_unit (node, inputs[0], info);
+  place_channels (formula, inputs[0], name);
+
+  schema = tb_schema_dup (inputs[0]);
+  g_ptr_array_set_size (schema->channels, 0);
+  for (guint i = 0; i < formula->origins->len; i++) {
+    const guint origin = g_array_index (formula->origins, guint, i);
+    tb_schema_take_channel (
+        schema, tb_channel_info_ref (
+                    origin == COMPUTED ? info : tb_schema_get_channel (inputs[0], origin)));
+  }
+  return schema;
+}
+
+static void
+compute (TbNode *node, const TbBatch *batch, TbChannel *result)
+{
+  Formula *formula = tb_node_get_state (node);
+  const guint n_undefined =
+      tb_evaluator_run (formula->evaluator, batch, tb_node_get_quality (node)->propagation, result);
+
+  if (n_undefined > 0 && formula->n_undefined == 0)
+    tb_node_warn (node, _ ("the expression is not defined for some values, as in a division by "
+                           "zero. Those rows are missing"));
+  formula->n_undefined += n_undefined;
+  formula->n_rows += tb_batch_count_rows (batch);
+  for (guint row = 0; !formula->was_ever_due && row < tb_batch_count_rows (batch); row++)
+    formula->was_ever_due = tb_channel_cell (result, row) != TB_CELL_NOT_DUE;
+}
+
+static gboolean
+push (TbNode *node, guint port, const TbBatch *batch, GError **error)
+{
+  const Formula *formula = tb_node_get_state (node);
+  TbBatch *output = tb_batch_new_with_rows_of (tb_node_get_schema (node), batch);
+
+  for (guint i = 0; i < formula->origins->len; i++) {
+    const guint origin = g_array_index (formula->origins, guint, i);
+    if (origin == COMPUTED)
+      compute (node, batch, &output->channels[i]);
+    else
+      tb_channel_append (&output->channels[i], &batch->channels[origin], 0,
+                         tb_batch_count_rows (batch));
+  }
+  for (guint i = 0; i < batch->schema->texts->len; i++)
+    tb_column_share (&output->texts[i], &batch->texts[i]);
+  tb_node_emit (node, output);
+  return TRUE;
+}
+
+static void
+finish (TbNode *node, guint port)
+{
+  const Formula *formula = tb_node_get_state (node);
+
+  if (formula->n_rows > 0 && !formula->was_ever_due)
+    tb_node_warn (node, _ ("its channels never have a reading at the same time. Put a resample "
+                           "before it, or give the join an interval"));
+}
+
+static void
+clear (TbNode *node)
+{
+  Formula *formula = tb_node_get_state (node);
+
+  tb_evaluator_free (formula->evaluator);
+  tb_expression_free (formula->expression);
+  g_clear_pointer (&formula->origins, g_array_unref);
+}
+
+static const TbParameter parameters[] = {
+  { "name", TB_PARAMETER_TEXT, N_ ("Name"),
+    N_ ("The new channel. It replaces a channel of the same name."),
+    .flags = TB_PARAMETER_REQUIRED },
+  { "expression", TB_PARAMETER_EXPRESSION, N_ ("Expression"),
+    N_ ("Such as p1 - p2. Unusual channel names go in backticks."),
+    .flags = TB_PARAMETER_REQUIRED },
+  { "unit", TB_PARAMETER_TEXT, N_ ("Unit"),
+    N_ ("Replaces the unit that follows from the arithmetic, as after a conversion.") },
+  { 0 },
+};
+
+const TbOperator tb_formula_operator = {
+  .id = "formula",
+  .title = N_ ("Formula"),
+  .help = N_ ("Adds a channel that is computed from the others, and passes those on."),
+  .operator_class = TB_CLASS_MODIFYING,
+  .min_inputs = 1,
+  .max_inputs = 1,
+  .parameters = parameters,
+  .state_size = sizeof (Formula),
+  .check = check,
+  .start = start,
+  .configure = configure,
+  .push = push,
+  .finish = finish,
+  .clear = clear,
+};

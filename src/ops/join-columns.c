@@ -1,0 +1,123 @@
+#include "ops/join-columns.h"
+
+#include <glib/gi18n.h>
+
+static void
+column_clear (gpointer data)
+{
+  g_free (((TbJoinColumn *) data)->name);
+}
+
+static GArray *
+new_columns (void)
+{
+  GArray *columns = g_array_new (FALSE, FALSE, sizeof (TbJoinColumn));
+
+  g_array_set_clear_func (columns, column_clear);
+  return columns;
+}
+
+void
+tb_join_columns_clear (TbJoinColumns *columns)
+{
+  g_clear_pointer (&columns->channels, g_array_unref);
+  g_clear_pointer (&columns->texts, g_array_unref);
+}
+
+static char *
+dup_name (TbNode *node, const TbSchema *const *inputs, guint port, const char *name)
+{
+  for (guint other = 0; other < tb_node_count_inputs (node); other++)
+    if (other != port && (tb_schema_find_channel (inputs[other], name) >= 0 ||
+                          tb_schema_find_text (inputs[other], name) >= 0))
+      return g_strconcat (tb_node_get_input_id (node, port), "/", name, NULL);
+  return g_strdup (name);
+}
+
+static guint
+count_columns_of (const GArray *columns, guint port)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < columns->len; i++)
+    count += g_array_index (columns, TbJoinColumn, i).port == port;
+  return count;
+}
+
+static void
+add_new_columns (TbJoinColumns *columns, TbNode *node, const TbSchema *const *inputs, guint port)
+{
+  const TbSchema *input = inputs[port];
+
+  for (guint i = count_columns_of (columns->channels, port); i < input->channels->len; i++)
+    g_array_append_vals (
+        columns->channels,
+        &(TbJoinColumn){ port, i,
+                         dup_name (node, inputs, port, tb_schema_get_channel (input, i)->name) },
+        1);
+  for (guint i = count_columns_of (columns->texts, port); i < input->texts->len; i++)
+    g_array_append_vals (
+        columns->texts,
+        &(TbJoinColumn){ port, i, dup_name (node, inputs, port, input->texts->pdata[i]) }, 1);
+}
+
+static gboolean
+check_unique (const TbSchema *schema, const char *name, GError **error)
+{
+  if (tb_schema_find_channel (schema, name) < 0 && tb_schema_find_text (schema, name) < 0)
+    return TRUE;
+  return tb_fail (error, TB_ERROR_GRAPH, _ ("two of the joined columns would be called “%s”"),
+                  name);
+}
+
+static gboolean
+merge_time_base (TbSchema *schema, TbNode *node, const TbSchema *const *inputs, guint port,
+                 GError **error)
+{
+  const TbSchema *input = inputs[port];
+
+  if (input->has_date != inputs[0]->has_date && !input->is_live && !inputs[0]->is_live)
+    return tb_fail (
+        error, TB_ERROR_GRAPH,
+        _ ("“%s” has dates and “%s” has only elapsed time, so their rows cannot be matched"),
+        tb_node_get_input_id (node, input->has_date ? port : 0),
+        tb_node_get_input_id (node, input->has_date ? 0 : port));
+  schema->interval_ns = MIN (schema->interval_ns, input->interval_ns);
+  schema->has_end |= input->has_end;
+  schema->is_live |= input->is_live;
+  return TRUE;
+}
+
+TbSchema *
+tb_join_columns_update (TbJoinColumns *columns, TbNode *node, const TbSchema *const *inputs,
+                        GError **error)
+{
+  g_autoptr (TbSchema) schema = tb_schema_new_like (inputs[0]);
+
+  if (!columns->channels)
+    *columns = (TbJoinColumns){ new_columns (), new_columns () };
+  for (guint port = 0; port < tb_node_count_inputs (node); port++) {
+    if (!merge_time_base (schema, node, inputs, port, error))
+      return NULL;
+    add_new_columns (columns, node, inputs, port);
+  }
+
+  for (guint i = 0; i < columns->channels->len; i++) {
+    const TbJoinColumn *column = &g_array_index (columns->channels, TbJoinColumn, i);
+    const TbChannelInfo *info = tb_schema_get_channel (inputs[column->port], column->index);
+
+    if (!check_unique (schema, column->name, error))
+      return NULL;
+    tb_schema_take_channel (schema, tb_channel_info_ref (info));
+    if (!g_str_equal (info->name, column->name))
+      tb_channel_info_set_name (tb_schema_edit_channel (schema, i), column->name);
+  }
+  for (guint i = 0; i < columns->texts->len; i++) {
+    const char *name = g_array_index (columns->texts, TbJoinColumn, i).name;
+
+    if (!check_unique (schema, name, error))
+      return NULL;
+    tb_schema_add_text (schema, name);
+  }
+  return g_steal_pointer (&schema);
+}

@@ -1,0 +1,12 @@
+/* The operators' descriptors, each from the file of its name. */
+#pragma once
+
+#include "core/operator.h"
+
+extern const TbOperator tb_aggregate_operator;
+extern const TbOperator tb_alarm_operator;
+extern const TbOperator tb_fill_operator;
+extern const TbOperator tb_formula_operator;
+extern const TbOperator tb_join_operator;
+extern const TbOperator tb_resample_operator;
+extern const TbOperator tb_size_control_operator;

@@ -1,0 +1,19 @@
+/* Brings a stream onto a grid of times that is aligned to the epoch, for `resample` and for the
+ * asynchronous `join`. */
+#pragma once
+
+#include "core/operator.h"
+
+typedef struct TbResampler TbResampler;
+
+/* Consumes the batch. */
+typedef void (*TbResampledFunc) (TbBatch *batch, gpointer user_data);
+
+TbResampler *tb_resampler_new (gint64 interval_ns, TbLength max_gap, const TbQuality *quality,
+                               TbResampledFunc emit, gpointer user_data);
+void tb_resampler_free (TbResampler *resampler);
+
+/* As in the operator contract; the schema is lent. */
+const TbSchema *tb_resampler_configure (TbResampler *resampler, const TbSchema *input);
+void tb_resampler_push (TbResampler *resampler, const TbBatch *batch);
+void tb_resampler_finish (TbResampler *resampler);
