@@ -53,13 +53,17 @@ static void
 show_message (TbMainWindow *self, const char *text, gboolean is_error)
 {
   g_autofree char *valid = g_utf8_make_valid (text, -1);
-  g_autofree char *markup = g_markup_escape_text (valid, -1);
 
   if (self->toast && !is_error)
     return;
   if (self->toast)
     adw_toast_dismiss (self->toast);
-  g_set_weak_pointer (&self->toast, adw_toast_new (markup));
+  g_set_weak_pointer (&self->toast, adw_toast_new (""));
+  /* A label of our own wraps, and does not read the text as markup. */
+  adw_toast_set_custom_title (
+      self->toast, g_object_new (GTK_TYPE_LABEL, "label", valid, "wrap", TRUE, "wrap-mode",
+                                 PANGO_WRAP_WORD_CHAR, "max-width-chars", 64, "lines", 3,
+                                 "ellipsize", PANGO_ELLIPSIZE_END, "xalign", 0.0, NULL));
   adw_toast_set_timeout (self->toast, is_error ? 10 : 5);
   g_signal_connect_object (self->toast, "dismissed", G_CALLBACK (on_toast_dismissed), self,
                            G_CONNECT_SWAPPED);

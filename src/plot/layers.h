@@ -7,7 +7,7 @@
 #define TB_HEADER_HEIGHT_PX 48
 #define TB_LANE_HEIGHT_PX 13
 #define TB_ACCURACY_OPACITY 0.26
-#define TB_CONFIDENCE_OPACITY 0.15
+#define TB_CONFIDENCE_OPACITY 0.2
 #define TB_HATCH_OPACITY 0.55
 
 /* One plot, being drawn. */

@@ -175,7 +175,7 @@ draw_threshold (const TbCanvas *canvas, const TbThreshold *threshold, double *la
   const char *arrow = y < scale->top_px ? "↑ " : "↓ ";
   g_autofree char *label = g_strconcat (is_in_view ? "" : arrow, threshold->label, NULL);
   const double baseline =
-      CLAMP (y - 16 < scale->top_px ? y + 14 : y - 5, scale->top_px + 13, scale->bottom_px - 5);
+      CLAMP (y - 18 < scale->top_px ? y + 14 : y - 5, scale->top_px + 13, scale->bottom_px - 5);
   const double width = tb_painter_measure_text (painter, label, style) + 8;
 
   if (!is_in_view && !threshold->is_alarm)

@@ -7,7 +7,7 @@
 
 #include "core/length.h"
 
-#define TICK_SPACING_PX 84
+#define TICK_SPACING_PX 76
 #define MIN_COLUMNS 64
 #define FAR_PX 1e6
 #define MONTH_NS (30.44 * TB_DAY_NS)

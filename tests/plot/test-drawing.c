@@ -65,8 +65,8 @@ get_blueness (const Picture *picture, int x, int y)
 }
 
 /* That of the hue over white, by the opacities of the layers. */
-#define CONFIDENCE_BLUENESS 28
-#define ACCURACY_BLUENESS 70
+#define CONFIDENCE_BLUENESS 38
+#define ACCURACY_BLUENESS 77
 #define LINE_BLUENESS 130
 #define SLACK 12
 
