@@ -163,7 +163,8 @@ is_wide_enough (const TbSampleRow *row, const Shape *shape, gboolean has_spaces)
   guint needed = shape->n_filled;
 
   /* Notes to the right of the data need no name. */
-  while (needed > 1 && shape->kinds[needed - 1] == TB_FIELD_TEXT)
+  while (needed > 1 && shape->kinds[needed - 1] != TB_FIELD_NUMBER &&
+         shape->kinds[needed - 1] != TB_FIELD_TIME)
     needed--;
   return has_spaces ? row->n_cells == shape->width : row->n_cells >= needed;
 }

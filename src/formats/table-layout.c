@@ -121,7 +121,7 @@ find_role (TbTableLayout *layout, guint index)
     column->kind = word ? TB_FIELD_TEXT : TB_FIELD_MISSING;
 
   if (!*column->heading && (layout->header_line > 0 || index >= layout->min_fields) &&
-      2 * counts[TB_FIELD_MISSING] > n_rows)
+      2 * counts[TB_FIELD_MISSING] >= n_rows && column->kind != TB_FIELD_NUMBER)
     column->role = TB_ROLE_NOTES;
   else
     column->role = column->kind <= TB_FIELD_NUMBER ? TB_ROLE_NUMBER : TB_ROLE_TEXT;

@@ -121,7 +121,8 @@ score_row (const TbSampleRow *row, char separator)
   return score;
 }
 
-/* The trials read different numbers of lines, so this is the mean over their later halves. */
+/* The trials read different numbers of lines, so this is a mean; the first rows may be a
+ * preamble. */
 static double
 score_sample (const TbTableSample *sample)
 {
@@ -165,8 +166,9 @@ find_separator (TbLineReader *reader, const TbTableOptions *options, char *separ
     if (!trial)
       return FALSE;
     score = score_sample (trial);
-    /* An earlier candidate keeps a near tie. */
-    if (score > best_score * 1.02 && !(candidates[i] == ',' && is_one_named_column (trial))) {
+    /* An earlier candidate keeps a near tie, and rows such as 1,2 also read as one number. */
+    if (score > best_score * (candidates[i] == TB_SEPARATOR_NONE ? 2 : 1.02) &&
+        !(candidates[i] == ',' && is_one_named_column (trial))) {
       best_score = score;
       *separator = candidates[i];
     }
