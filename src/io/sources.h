@@ -4,3 +4,4 @@
 #include "core/operator.h"
 
 extern const TbOperator tb_file_operator;
+extern const TbOperator tb_http_operator;

@@ -1,0 +1,224 @@
+#include "formats/json-payload.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "core/error.h"
+#include "core/schema.h"
+
+#define MAX_NAME_BYTES 1024
+#define REPLACEMENT_CHARACTER 0xfffd
+
+typedef struct {
+  const char *start, *p, *end;
+  TbMessage *message;
+  GString *name; /* of the value being read */
+  GString *text;
+  GError **error;
+} Parser;
+
+static gboolean read_value (Parser *parser, guint depth);
+
+static gboolean
+fail_here (const Parser *parser)
+{
+  if (parser->p == parser->end)
+    return tb_fail (parser->error, TB_ERROR_INPUT, _ ("its JSON is cut short"));
+  return tb_fail (parser->error, TB_ERROR_INPUT, _ ("it is not valid JSON from byte %zu on"),
+                  (gsize) (parser->p - parser->start) + 1);
+}
+
+static char
+peek (Parser *parser)
+{
+  while (parser->p < parser->end && g_ascii_isspace (*parser->p))
+    parser->p++;
+  return parser->p < parser->end ? *parser->p : '\0';
+}
+
+static gboolean
+take (Parser *parser, char c)
+{
+  const gboolean is_there = peek (parser) == c;
+
+  parser->p += is_there;
+  return is_there;
+}
+
+static gboolean
+take_word (Parser *parser, const char *word)
+{
+  const gsize length = strlen (word);
+
+  if ((gsize) (parser->end - parser->p) < length ||
+      g_ascii_strncasecmp (parser->p, word, length) != 0)
+    return FALSE;
+  parser->p += length;
+  return TRUE;
+}
+
+static gboolean
+take_hex (Parser *parser, gunichar *unit)
+{
+  *unit = 0;
+  for (guint i = 0; i < 4; i++) {
+    if (parser->p == parser->end || !g_ascii_isxdigit (*parser->p))
+      return FALSE;
+    *unit = *unit * 16 + (gunichar) g_ascii_xdigit_value (*parser->p++);
+  }
+  return TRUE;
+}
+
+/* After the backslash. */
+static gboolean
+read_escape (Parser *parser, GString *out)
+{
+  static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
+  const char *letter = parser->p < parser->end && *parser->p ? strchr (letters, *parser->p) : NULL;
+  gunichar c, low;
+
+  if (letter) {
+    g_string_append_c (out, meanings[letter - letters]);
+    parser->p++;
+    return TRUE;
+  }
+  if (!take_word (parser, "u") || !take_hex (parser, &c))
+    return FALSE;
+  if (c >= 0xd800 && c < 0xdc00) {
+    const char *after = parser->p;
+    if (take_word (parser, "\\u") && take_hex (parser, &low) && low >= 0xdc00 && low < 0xe000)
+      c = 0x10000 + ((c - 0xd800) << 10) + (low - 0xdc00);
+    else
+      parser->p = after;
+  }
+  g_string_append_unichar (out, c != 0 && g_unichar_validate (c) ? c : REPLACEMENT_CHARACTER);
+  return TRUE;
+}
+
+/* Appends to @out. */
+static gboolean
+read_string (Parser *parser, GString *out)
+{
+  const gsize first = out->len;
+
+  if (!take (parser, '"'))
+    return fail_here (parser);
+  while (parser->p < parser->end && *parser->p != '"') {
+    const char c = *parser->p++;
+    if (c != '\\')
+      g_string_append_c (out, c);
+    else if (!read_escape (parser, out))
+      return fail_here (parser);
+  }
+  if (!take (parser, '"'))
+    return fail_here (parser);
+  if (!g_utf8_validate_len (out->str + first, out->len - first, NULL)) {
+    g_autofree char *valid = g_utf8_make_valid (out->str + first, (gssize) (out->len - first));
+    g_string_append (g_string_truncate (out, first), valid);
+  }
+  return TRUE;
+}
+
+static gboolean
+take_digits (Parser *parser)
+{
+  const char *first = parser->p;
+
+  while (parser->p < parser->end && g_ascii_isdigit (*parser->p))
+    parser->p++;
+  return parser->p > first;
+}
+
+static gboolean
+read_bare_value (Parser *parser, GString *out)
+{
+  const char *first = parser->p;
+
+  if (take_word (parser, "true") || take_word (parser, "false")) {
+    g_string_append_c (out, g_ascii_tolower (*first) == 't' ? '1' : '0');
+    return TRUE;
+  }
+  if (take_word (parser, "null"))
+    return TRUE;
+  take_word (parser, "-");
+  if (take_word (parser, "nan") || take_word (parser, "infinity") || take_word (parser, "inf"))
+    return TRUE;
+
+  if (!take_digits (parser) || (take_word (parser, ".") && !take_digits (parser)))
+    return fail_here (parser);
+  if (take_word (parser, "e")) {
+    if (!take_word (parser, "-"))
+      take_word (parser, "+");
+    if (!take_digits (parser))
+      return fail_here (parser);
+  }
+  g_string_append_len (out, first, parser->p - first);
+  return TRUE;
+}
+
+/* After the opening bracket, whose partner is @closer. */
+static gboolean
+read_members (Parser *parser, char closer, guint depth)
+{
+  const gsize length = parser->name->len;
+  guint position = 0;
+
+  if (depth > TB_MAX_JSON_DEPTH)
+    return tb_fail (parser->error, TB_ERROR_LIMIT, _ ("it is nested deeper than the limit of %d"),
+                    TB_MAX_JSON_DEPTH);
+  if (take (parser, closer))
+    return TRUE;
+  do {
+    g_string_truncate (parser->name, length);
+    if (depth > 1)
+      g_string_append_c (parser->name, '.');
+    if (closer == ']')
+      g_string_append_printf (parser->name, "%u", position++);
+    else if (!read_string (parser, parser->name))
+      return FALSE;
+    else if (!take (parser, ':'))
+      return fail_here (parser);
+    if (parser->name->len > MAX_NAME_BYTES)
+      return tb_fail (parser->error, TB_ERROR_LIMIT,
+                      _ ("a name is longer than the limit of %d bytes"), MAX_NAME_BYTES);
+    if (!read_value (parser, depth))
+      return FALSE;
+  } while (take (parser, ','));
+  return take (parser, closer) || fail_here (parser);
+}
+
+static gboolean
+read_value (Parser *parser, guint depth)
+{
+  const gboolean is_string = peek (parser) == '"';
+
+  if (take (parser, '{'))
+    return read_members (parser, '}', depth + 1);
+  if (take (parser, '['))
+    return read_members (parser, ']', depth + 1);
+
+  g_string_truncate (parser->text, 0);
+  if (!(is_string ? read_string : read_bare_value) (parser, parser->text))
+    return FALSE;
+  if (parser->message->fields->len == TB_MAX_CHANNELS)
+    return tb_fail (parser->error, TB_ERROR_LIMIT, _ ("it has more than the limit of %d fields"),
+                    TB_MAX_CHANNELS);
+  tb_message_add (parser->message, parser->name->str, parser->text->str, is_string);
+  return TRUE;
+}
+
+gboolean
+tb_json_payload_decode (TbMessage *message, const char *text, gsize length, GError **error)
+{
+  Parser parser = { text, text, text + length, message, message->name, message->text, error };
+
+  tb_message_reset (message);
+  take_word (&parser, "\xef\xbb\xbf"); /* a byte-order mark */
+  take (&parser, '\x1e');              /* as in a JSON text sequence */
+  if (!take (&parser, '{'))
+    return tb_fail (error, TB_ERROR_INPUT, _ ("it is not a JSON object"));
+  if (!read_members (&parser, '}', 1))
+    return FALSE;
+  peek (&parser);
+  return parser.p == parser.end || fail_here (&parser);
+}

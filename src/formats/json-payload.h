@@ -1,0 +1,12 @@
+/* Decodes a JSON object into a message. json-glib will not do: it has no limit on depth, refuses
+ * the NaN that many writers send, and wraps large integers. */
+#pragma once
+
+#include "formats/message.h"
+
+#define TB_MAX_JSON_DEPTH 32
+
+/* Replaces the fields of @message. Nested keys and positions in arrays are joined by dots, true
+ * and false are 1 and 0, and null, NaN and Infinity are missing. */
+gboolean tb_json_payload_decode (TbMessage *message, const char *text, gsize length,
+                                 GError **error);

@@ -1,0 +1,232 @@
+#include "io/live-rows.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/error.h"
+#include "formats/text-pool.h"
+
+typedef struct {
+  int channel, text; /* -1 for none */
+} Place;
+
+struct TbLiveColumns {
+  TbSchema *schema;
+  gboolean is_schema_shared;
+  GHashTable *places; /* by a field's name */
+  TbTextPool *texts;
+};
+
+void
+tb_live_row_free (TbLiveRow *row)
+{
+  for (guint i = 0; i < row->n_cells; i++)
+    if (row->cells[i].is_text && row->cells[i].slot.text)
+      g_ref_string_release (row->cells[i].slot.text);
+  g_free (row);
+}
+
+static int
+compare_places (const void *first, const void *second)
+{
+  const TbLiveCell *a = first, *b = second;
+
+  return a->is_text != b->is_text ? a->is_text - b->is_text : (int) a->index - (int) b->index;
+}
+
+TbOverlap
+tb_live_row_compare (const TbLiveRow *row, const TbLiveRow *new_row)
+{
+  guint n_common = 0;
+
+  for (guint i = 0; i < new_row->n_cells; i++) {
+    const TbLiveCell *cell = &new_row->cells[i];
+    const TbLiveCell *old = bsearch (cell, row->cells, row->n_cells, sizeof *cell, compare_places);
+    if (old && (cell->is_text ? g_strcmp0 (old->slot.text, cell->slot.text) != 0
+                              : old->slot.whole != cell->slot.whole))
+      return TB_OVERLAP_OTHER;
+    n_common += old != NULL;
+  }
+  if (n_common == 0)
+    return TB_OVERLAP_NONE;
+  return n_common == new_row->n_cells ? TB_OVERLAP_REPEAT : TB_OVERLAP_OTHER;
+}
+
+TbLiveRow *
+tb_live_row_merge (TbLiveRow *row, TbLiveRow *new_row)
+{
+  const guint n_cells = row->n_cells + new_row->n_cells;
+
+  row = g_realloc (row, sizeof *row + n_cells * sizeof (TbLiveCell));
+  memcpy (row->cells + row->n_cells, new_row->cells, new_row->n_cells * sizeof (TbLiveCell));
+  row->n_cells = n_cells;
+  qsort (row->cells, n_cells, sizeof (TbLiveCell), compare_places);
+  g_free (new_row);
+  return row;
+}
+
+TbLiveColumns *
+tb_live_columns_new (GTimeZone *zone)
+{
+  TbLiveColumns *columns = g_new0 (TbLiveColumns, 1);
+
+  columns->schema = tb_schema_new ();
+  columns->schema->is_live = columns->schema->has_date = TRUE;
+  columns->schema->zone = zone ? g_time_zone_ref (zone) : NULL;
+  columns->places = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  columns->texts = tb_text_pool_new ();
+  return columns;
+}
+
+void
+tb_live_columns_free (TbLiveColumns *columns)
+{
+  tb_schema_unref (columns->schema);
+  g_hash_table_unref (columns->places);
+  tb_text_pool_free (columns->texts);
+  g_free (columns);
+}
+
+static TbSchema *
+edit_schema (TbLiveColumns *columns)
+{
+  if (columns->is_schema_shared) {
+    g_autoptr (TbSchema) previous = columns->schema;
+    columns->schema = tb_schema_dup (previous);
+    columns->is_schema_shared = FALSE;
+  }
+  return columns->schema;
+}
+
+void
+tb_live_columns_set_has_date (TbLiveColumns *columns, gboolean has_date)
+{
+  if (columns->schema->has_date != has_date)
+    edit_schema (columns)->has_date = has_date;
+}
+
+guint
+tb_live_columns_count (const TbLiveColumns *columns)
+{
+  return columns->schema->channels->len + columns->schema->texts->len;
+}
+
+static Place *
+add_column (TbLiveColumns *columns, const char *field, gboolean is_text, GPtrArray *notes)
+{
+  Place *place = g_hash_table_lookup (columns->places, field);
+  g_autofree char *name = g_strconcat (field, !place ? "" : is_text ? ".text" : ".value", NULL);
+
+  if (place) {
+    g_ptr_array_add (notes,
+                     g_strdup_printf (is_text ? _ ("“%s” also holds words, which go to “%s”")
+                                              : _ ("“%s” also holds numbers, which go to “%s”"),
+                                      field, name));
+  } else {
+    place = g_new (Place, 1);
+    *place = (Place){ -1, -1 };
+    g_hash_table_insert (columns->places, g_strdup (field), place);
+  }
+  if (is_text)
+    place->text = (int) tb_schema_add_text (edit_schema (columns), name);
+  else
+    place->channel =
+        (int) tb_schema_take_channel (edit_schema (columns), tb_channel_info_new (name, NULL));
+  return place;
+}
+
+void
+tb_live_columns_declare (TbLiveColumns *columns, const char *channel)
+{
+  if (!g_hash_table_contains (columns->places, channel))
+    add_column (columns, channel, FALSE, NULL);
+}
+
+/* Adds one cell, or two for a word that leaves its channel without a value. */
+static gboolean
+add_cells (TbLiveColumns *columns, TbLiveRow *row, const TbMessage *message, guint index,
+           GPtrArray *notes, GError **error)
+{
+  const TbMessageField *field = tb_message_get_field (message, index);
+  const char *name = tb_message_get_name (message, index);
+  const Place *place = g_hash_table_lookup (columns->places, name);
+  /* Among labels, "12" is one more label, and null is none. */
+  const gboolean is_text = field->is_word || (place && place->channel < 0 &&
+                                              (field->is_string || isnan (field->number)));
+
+  if (!place || (is_text ? place->text : place->channel) < 0) {
+    if (tb_live_columns_count (columns) >= TB_MAX_CHANNELS)
+      return tb_fail (error, TB_ERROR_LIMIT, _ ("it would pass the limit of %d channels"),
+                      TB_MAX_CHANNELS);
+    place = add_column (columns, name, is_text, notes);
+  }
+  if (place->channel >= 0)
+    row->cells[row->n_cells++] = (TbLiveCell){ place->channel, FALSE, TB_NUMBER (field->number) };
+  if (is_text) {
+    char *text = tb_text_pool_get (columns->texts, tb_message_get_text (message, index));
+    row->cells[row->n_cells++] =
+        (TbLiveCell){ place->text, TRUE, TB_TEXT (text ? g_ref_string_acquire (text) : NULL) };
+  }
+  return TRUE;
+}
+
+TbLiveRow *
+tb_live_columns_make_row (TbLiveColumns *columns, const TbMessage *message, int time_field,
+                          GPtrArray *notes, GError **error)
+{
+  g_autoptr (TbLiveRow) row = NULL;
+  guint max_cells = message->fields->len;
+
+  for (guint i = 0; i < message->fields->len; i++)
+    max_cells += tb_message_get_field (message, i)->is_word;
+  row = g_malloc0 (sizeof (TbLiveRow) + max_cells * sizeof (TbLiveCell));
+  for (guint i = 0; i < message->fields->len; i++)
+    if ((int) i != time_field && !add_cells (columns, row, message, i, notes, error))
+      return NULL;
+
+  qsort (row->cells, row->n_cells, sizeof (TbLiveCell), compare_places);
+  for (guint i = 1; i < row->n_cells; i++) {
+    const TbLiveCell *cell = &row->cells[i];
+    if (compare_places (cell - 1, cell) == 0) {
+      tb_fail (error, TB_ERROR_INPUT, _ ("it has “%s” twice"),
+               cell->is_text ? (char *) columns->schema->texts->pdata[cell->index]
+                             : tb_schema_get_channel (columns->schema, cell->index)->name);
+      return NULL;
+    }
+  }
+  return g_steal_pointer (&row);
+}
+
+static void
+put_cell (TbBatch *batch, guint row, const TbLiveCell *cell)
+{
+  if (cell->is_text) {
+    TbColumn *column = &batch->texts[cell->index];
+    tb_column_repeat (column, TB_TEXT (NULL), row - column->length);
+    tb_column_push (column, cell->slot);
+  } else {
+    TbChannel *channel = &batch->channels[cell->index];
+    if (tb_channel_count_rows (channel) < row) {
+      tb_channel_pad_lanes (channel);
+      tb_channel_append_blank (channel, TB_CELL_NOT_DUE, row - tb_channel_count_rows (channel));
+    }
+    tb_column_push (&channel->lanes[TB_LANE_VALUE], cell->slot);
+  }
+}
+
+TbBatch *
+tb_live_columns_make_batch (TbLiveColumns *columns, TbLiveRow *const *rows, guint n_rows)
+{
+  TbBatch *batch = tb_batch_new (columns->schema);
+
+  columns->is_schema_shared = TRUE;
+  for (guint row = 0; row < n_rows; row++) {
+    tb_column_push (&batch->time, TB_WHOLE (rows[row]->time_ns));
+    for (guint i = 0; i < rows[row]->n_cells; i++)
+      put_cell (batch, row, &rows[row]->cells[i]);
+  }
+  tb_batch_pad (batch);
+  return batch;
+}

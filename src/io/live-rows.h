@@ -1,0 +1,49 @@
+/* The rows of a live source before they are batched: each has only the cells that its messages
+ * named. Also gives each field its channel or text column, as it first appears. */
+#pragma once
+
+#include "core/batch.h"
+#include "formats/message.h"
+
+typedef struct {
+  guint index; /* of the channel or the text column */
+  gboolean is_text;
+  TbSlot slot; /* owns its text */
+} TbLiveCell;
+
+typedef struct {
+  gint64 time_ns;
+  gint64 arrival_ns;
+  guint n_cells;
+  TbLiveCell cells[]; /* in order of is_text and index */
+} TbLiveRow;
+
+void tb_live_row_free (TbLiveRow *row);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TbLiveRow, tb_live_row_free)
+
+typedef enum {
+  TB_OVERLAP_NONE,   /* no field in common */
+  TB_OVERLAP_REPEAT, /* the new row says nothing new */
+  TB_OVERLAP_OTHER,
+} TbOverlap;
+
+TbOverlap tb_live_row_compare (const TbLiveRow *row, const TbLiveRow *new_row);
+/* Consumes two rows that do not overlap. */
+TbLiveRow *tb_live_row_merge (TbLiveRow *row, TbLiveRow *new_row);
+
+typedef struct TbLiveColumns TbLiveColumns;
+
+TbLiveColumns *tb_live_columns_new (GTimeZone *zone);
+void tb_live_columns_free (TbLiveColumns *columns);
+
+void tb_live_columns_declare (TbLiveColumns *columns, const char *channel);
+void tb_live_columns_set_has_date (TbLiveColumns *columns, gboolean has_date);
+guint tb_live_columns_count (const TbLiveColumns *columns);
+
+/* A row with every field of @message but @time_field, and no time yet. Where a field holds both
+ * numbers and words, the kind that came second gets a column of its own, and @notes a sentence. */
+TbLiveRow *tb_live_columns_make_row (TbLiveColumns *columns, const TbMessage *message,
+                                     int time_field, GPtrArray *notes, GError **error);
+
+/* Under the newest schema. What a row does not name is not due. */
+TbBatch *tb_live_columns_make_batch (TbLiveColumns *columns, TbLiveRow *const *rows, guint n_rows);
