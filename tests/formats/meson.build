@@ -1,4 +1,8 @@
 unit_tests += [
+  ['formats', 'json-payload', [source_probe_dep]],
   ['formats', 'number', [formats_dep]],
+  ['formats', 'table-layout', [source_probe_dep]],
+  ['formats', 'table-rows', [source_probe_dep]],
+  ['formats', 'table-time', [source_probe_dep]],
   ['formats', 'timestamp', [formats_dep]],
 ]

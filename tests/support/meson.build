@@ -7,3 +7,14 @@ stream_server_dep = declare_dependency(
   ),
   dependencies: soup_dep,
 )
+
+source_probe_dep = declare_dependency(
+  link_with: static_library(
+    'tb-source-probe',
+    'source-probe.c',
+    'table-cases.c',
+    include_directories: test_include,
+    dependencies: formats_dep,
+  ),
+  dependencies: formats_dep,
+)

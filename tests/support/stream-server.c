@@ -5,6 +5,10 @@
 
 #define STATUS_PATH "/status/"
 
+/* Defined only under the leak checker, where it exempts the calling thread. */
+__attribute__ ((weak)) void __lsan_disable (void);
+__attribute__ ((weak)) void __lsan_enable (void);
+
 typedef enum {
   STEP_SEND,
   STEP_END,
@@ -22,7 +26,7 @@ struct TbStreamServer {
   GAsyncQueue *started; /* gives the URL */
   GAsyncQueue *steps;
   char *url;
-  int is_stopping; /* atomic */
+  int is_stopping, n_clients; /* atomic */
 
   /* The server's thread only. */
   SoupServerMessage *response;
@@ -63,6 +67,7 @@ on_request (SoupServer *soup, SoupServerMessage *message, const char *path, GHas
   let_go_of_response (server);
   server->response = g_object_ref (message);
   server->is_writing = TRUE;
+  g_atomic_int_inc (&server->n_clients);
   g_signal_connect_swapped (message, "wrote-headers", G_CALLBACK (on_written), server);
   g_signal_connect_swapped (message, "wrote-chunk", G_CALLBACK (on_written), server);
   g_signal_connect_swapped (message, "finished", G_CALLBACK (let_go_of_response), server);
@@ -95,6 +100,9 @@ serve (gpointer data)
   SoupServer *soup;
   GSList *uris;
 
+  /* The server of libsoup 3.2 leaks each socket that it accepts. Clients are still checked. */
+  if (__lsan_disable)
+    __lsan_disable ();
   g_main_context_push_thread_default (server->context);
   soup = soup_server_new (NULL, NULL);
   soup_server_add_handler (soup, NULL, on_request, server, NULL);
@@ -119,6 +127,8 @@ serve (gpointer data)
   while (g_main_context_iteration (server->context, FALSE))
     continue;
   g_main_context_pop_thread_default (server->context);
+  if (__lsan_enable)
+    __lsan_enable ();
   return NULL;
 }
 
@@ -152,6 +162,12 @@ const char *
 tb_stream_server_get_url (TbStreamServer *server)
 {
   return server->url;
+}
+
+guint
+tb_stream_server_count_clients (TbStreamServer *server)
+{
+  return g_atomic_int_get (&server->n_clients);
 }
 
 static void

@@ -15,6 +15,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (TbStreamServer, tb_stream_server_free)
 /* Ends in a slash. */
 const char *tb_stream_server_get_url (TbStreamServer *server);
 
+/* How many have asked for the stream so far. Only the last is sent to. */
+guint tb_stream_server_count_clients (TbStreamServer *server);
+
 /* Sends @text as it is, in a chunk of its own: a line needs its newline. */
 void tb_stream_server_send (TbStreamServer *server, const char *text);
 

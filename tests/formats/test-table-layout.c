@@ -1,0 +1,120 @@
+/* Separators, encodings, headers and numbers, as people save them. */
+#include <locale.h>
+
+#include "support/table-cases.h"
+
+#define ROWS "0 1.5 -2; 1 1234.25 4"
+#define WIDE(text) .length = sizeof (text) - 1, .file = (text)
+
+static const TbTableCase cases[] = {
+  { "comma", "t [s],a,b\n0,1.5,-2\n1,1234.25,4\n", "a|b", ROWS, "" },
+  { "semicolon", "t [s];a;b\n0;1,5;-2\n1;1.234,25;4\n", "a|b", ROWS, "" },
+  { "tab", "t [s]\ta\tb\n0\t1,5\t-2\n1\t1 234,25\t4\n", "a|b", ROWS, "" },
+  { "bar", "t [s]|a|b\n0|1.5|-2\n1|1,234.25|4\n", "a|b", ROWS, "" },
+  { "spaces", "# t [s]   a (m)  b\n  0  1.5\t-2 \n  1  1234.25  4\n", "a[m]|b", ROWS, "" },
+  { "padded", "t [s] , a , b\n0 ,  1.5, -2\n1, \"1,234.25\" , +4\n", "a|b", ROWS, "" },
+  { "quoted-decimal-comma", "t [s],a,b\n0,\"1,5\",-2\n1,\"1234,25\",4\n", "a|b", ROWS, "" },
+  { "line-ends", "\xef\xbb\xbft [s],a,b\r\n0,1.5,-2\r1,1234.25,4", "a|b", ROWS, "" },
+  { "blanks", "\nt [s],a,b,,\n\n0,1.5,-2,,\n  \n,,,,\n1,1234.25,4,,\n,,,,\n", "a|b", ROWS, "" },
+  { "comments", "# a, b\nt [s],a,b\n0,1.5,-2\n# pause\n1,1234.25,4\n", "a|b", ROWS, "" },
+  { "title", "sep=;\nPump test, day 2\n\nt [s];a;b\n0;1.5;-2\n1;1234.25;4\n", "a|b", ROWS, "" },
+  { "preamble", "Serial,1234\nFirmware,2.1\ntime_s,a\n0,5\n1,6\n", "a", "0 5; 1 6", "" },
+  { "groups", "clock,in,out\nt [s],a,b\n0,1.5,-2\n1,1234.25,4\n", "a|b", ROWS, "" },
+  { "units-row", "time,a,b\nms,[bar],°C\n0,1.5,-2\n1000,1234.25,4\n", "a[bar]|b[°C]", ROWS, "" },
+  { "notes", "t [s],a,b\n0,1.5,-2,,valve opened\n1,1234.25,4\n", "a|b", ROWS, "“valve opened”" },
+  { "names",
+    "t,\"flow, in\",wind m/s,Temp (°C),p [bar],\"RH, % (serial 7)\",CO(GT),x[0]\n"
+    "0,1,2,3,4,5,6,7\n1,1,2,3,4,5,6,7\n",
+    "flow, in|wind m/s|Temp[°C]|p[bar]|RH[%]|CO(GT)|x[0]" },
+  { "shared-names", "time,p (bar),p (psi),q,q\n0,1,2,3,4\n", "p (bar)[bar]|p (psi)[psi]|q|q_5" },
+  { "numeric-names", "time,400,500\n2024-01-01T00:00Z,1,2\n", "400|500", NULL, "" },
+  { "no-header", "5,6\n7,8\n", "column1|column2", "0 5 6; 1 7 8", "no row of names" },
+  { "declared-header", "1,2\n7,8\n", "1|2", "0 7 8", .options.header_line = 1 },
+  { "one-column", "level\n1,5\n2\n2,25\n", "level", "0 1.5; 1 2; 2 2.25" },
+  { "latin-1",
+    "t;T (\xb0"
+    "C)\n0;1\n1;2\n",
+    "T[°C]", "0 1; 1 2", "Latin-1" },
+  { "utf-16",
+    WIDE ("\xff\xfet\0,\0\xb5\0\n\0"
+          "0\0,\0"
+          "7\0\n\0"
+          "1\0,\0"
+          "8\0"),
+    "µ", "0 7; 1 8" },
+  { "utf-16-unmarked",
+    WIDE ("\0a\0\n\0"
+          "7\0\n"),
+    "a", "0 7" },
+  { "texts", "time,a,state\n0,1,\"say \"\"on\"\",\r\nthen\"\n1,2,\n2,3,e\u0301\n", "state|a",
+    "0 say \"on\",\nthen 1; 1 _ 2; 2 \u00e9 3" },
+  { "numbers-with-units", "time,a,b\n0,1,3 bar\n1,2,4 bar\n", "b|a", NULL, "kept as text" },
+  { "doubtful-comma", "time;a\n0;1,234\n", "a", "0 1.234", "set “decimal”" },
+  { "doubtful-thousands", "time,a\n0,\"1,234\"\n", "a", "0 1234", "set “decimal”" },
+  { "declared-decimal", "t_s;a\n0;1.234\n1;2\n", "a", "0 1234; 1 2", "", .options.decimal = ',' },
+
+  { "empty", "", .error = "empty" },
+  { "blank", "\n \n", .error = "empty" },
+  { "names-only", "time,a\n", .error = "no rows" },
+  { "prose", "Dear all,\nthe pump is fine.\n", .error = "not a table" },
+  { "times-only", "time\n2024-01-01 10:00\n", .error = "no column but the time" },
+  { "too-few-names", "t,a\n0,1,5\n1,2,5\n", .error = "line 1 has 2 names" },
+  { "picture", "\x89PNG\r\n\x1a\n", .error = "picture" },
+  { "gzip", "\x1f\x8b\x08", .error = "compressed" },
+  { "binary", WIDE ("\x7f\x01\x02\0\0\0\x03\x04"), .error = "binary" },
+  { "json", "{\"a\": 1}\n{\"a\": 2}\n", .error = "JSON" },
+  { "smet", "SMET 1.1 ASCII\n[DATA]\n2024-01-01T00:00 1\n", .error = "SMET" },
+};
+
+static void
+test_limits (void)
+{
+  g_autofree char *long_line = g_strnfill (TB_MAX_LINE_BYTES + 1, '7');
+  g_autofree char *file = g_strconcat ("a\n1\n", long_line, "\n", NULL);
+  g_autoptr (GString) wide = g_string_new ("1");
+
+  tb_table_case_check (&(TbTableCase){ .file = file, .error = "line 3 is longer" });
+  for (guint i = 0; i < TB_MAX_CHANNELS; i++)
+    g_string_append (wide, ";1");
+  tb_table_case_check (&(TbTableCase){ .file = wide->str, .error = "10000 columns" });
+}
+
+/* The locale is compiled here, so that none needs to be installed. */
+static void
+test_comma_locale (void)
+{
+  g_autofree char *folder = g_dir_make_tmp ("trueband-XXXXXX", NULL);
+  g_autofree char *source = g_build_filename (folder, "source", NULL);
+  g_autofree char *locale = g_build_filename (folder, "comma", NULL);
+  const char *compile[] = { "localedef", "--force", "--quiet", "-i", source, locale, NULL };
+  const char *remove[] = { "rm", "-r", folder, NULL };
+  const GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL;
+
+  g_file_set_contents (
+      source, "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\nEND LC_NUMERIC\n",
+      -1, NULL);
+  g_spawn_sync (NULL, (char **) compile, NULL, flags, NULL, NULL, NULL, NULL, NULL, NULL);
+  g_setenv ("LOCPATH", folder, TRUE);
+  if (setlocale (LC_NUMERIC, "comma")) {
+    g_assert_cmpstr (localeconv ()->decimal_point, ==, ",");
+    /* The long numbers take the slow paths, which call the C library. */
+    tb_table_case_check (&(TbTableCase){ .file = "time,a,b\n0.5,0.30000000000000004,1.5e-300\n",
+                                         .rows = "0.5 0.30000000000000004 1.5e-300" });
+    tb_table_case_check (&cases[1]);
+    setlocale (LC_NUMERIC, "C");
+  } else {
+    g_test_skip ("localedef cannot make a locale here");
+  }
+  g_unsetenv ("LOCPATH");
+  g_spawn_sync (NULL, (char **) remove, NULL, flags, NULL, NULL, NULL, NULL, NULL, NULL);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  tb_table_cases_add ("/table-layout", cases, G_N_ELEMENTS (cases));
+  g_test_add_func ("/table-layout/limits", test_limits);
+  g_test_add_func ("/table-layout/comma-locale", test_comma_locale);
+  return g_test_run ();
+}

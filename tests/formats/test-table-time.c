@@ -1,0 +1,123 @@
+/* The forms of a table's time, the order of day and month, and zones. */
+#include "core/length.h"
+#include "support/table-cases.h"
+
+/* 1710527400 seconds after 1970, and day 45366 of a spreadsheet. */
+#define ROW "2024-03-15T18:30:00Z 1"
+
+static const char *const none[] = { "none", NULL };
+static const char *const second_column[] = { "2", NULL };
+static const char *const day_and_clock[] = { "day", "hhmm", NULL };
+static const char *const misspelt[] = { "tiem", NULL };
+
+static const TbTableCase cases[] = {
+  { "iso", "a,when\n1,2024-03-15T20:30:00+02:00\n", "a", ROW, "" },
+  { "no-zone", "time,a\n2024-03-15 18:30:00,1\n", "a", ROW, "taken as UTC" },
+  { "epoch-s", "time,a\n1710527400,1\n", "a", ROW, "" },
+  { "epoch-ms", "timestamp,a\n1710527400000,1\n", "a", ROW, "" },
+  { "epoch-us", "time,a\n1710527400000000,1\n", "a", ROW, "" },
+  { "epoch-ns", "time,a\n1710527400000000001,1\n", "a", "2024-03-15T18:30:00.000000001Z 1", "" },
+  { "epoch-unnamed", "x,a\n1710527400,1\n1710527401,2\n", "a", NULL, "“x” is taken as the time" },
+  { "two-columns", "Date;Time;a\n15/03/2024;18.30.00;1\n", "a", ROW },
+  { "two-columns-spaces", "time a\n2024-03-15 18:30:00 1\n", "a", ROW },
+  { "five-columns", "#YY MM DD hh mm a\n2024 03 15 18 30 1\n", "a", ROW },
+  { "day-of-year", "year,doy,hour,minute,a\n2024,75,18,30,1\n", "a", ROW },
+  { "am-pm", "Date Time,a\n03/15/24 06:30:00 PM,1\n", "a", ROW },
+  { "digits", "id;MESS_DATUM;a\n7;202403151830;1\n", "id|a", "2024-03-15T18:30:00Z 7 1" },
+  { "serial", "date,a\n45366.770833,1\n", "a", ROW, "spreadsheet" },
+  { "elapsed", "t,a\n0,1\n0.001,2\n", "a", "0 1; 0.001 2", "taken as seconds" },
+  { "elapsed-unit", "Time (min),a\n0,1\n1.5,2\n", "a", "0 1; 90 2", "" },
+  { "declared-unit", "time,a\n250,1\n", "a", "0.25 1", "",
+    .options.time_unit_ns = TB_MILLISECOND_NS },
+  { "past-midnight", "time,a\n23:59:59,1\n00:00:01,2\n", "a", "86399 1; 86401 2", "" },
+  { "temperature", "T,a\n20,1\n21,2\n", "T|a", "0 20 1; 1 21 2", "no column holds the time" },
+  { "response-time", "response_time\n5\n3\n9\n2\n", "response_time", "0 5; 1 3; 2 9; 3 2" },
+  { "declared-interval", "a,b\n5,1\n,\n7,1\n", "a|b", "0 5 1; 120 7 1", "",
+    .options.interval_ns = TB_MINUTE_NS },
+  { "declared-none", "time,a\n5,1\n", "time|a", "0 5 1", "", .options.time_columns = none },
+  { "declared-column", "a,x\n1,30\n", "a", "30 1", .options.time_columns = second_column },
+  { "declared-pair", "day,hhmm,a\n2024-03-15,1830,1\n", "a", ROW,
+    .options.time_columns = day_and_clock },
+  { "declared-unknown", "time,a\n5,1\n", .error = "Did you mean “time”?",
+    .options.time_columns = misspelt },
+  { "unreadable", "time,a\nnoon,1\ndusk,2\n", .error = "line 2: “noon” in “time”" },
+  { "decades", "time,a\n1970-01-01T00:00:05Z,0\n2024-03-15T18:30:00Z,1\n", "a",
+    "1970-01-01T00:00:05Z 0; " ROW, "" },
+
+  { "day-first", "date utc,a\n02/03/2024,0\n15/03/2024 18:30,1\n", "a",
+    "2024-03-02T00:00:00Z 0; " ROW, "" },
+  { "month-first", "date utc,a\n03/02/2024,0\n03/15/2024 18:30,1\n", "a",
+    "2024-03-02T00:00:00Z 0; " ROW, "" },
+  { "order-assumed", "date,a\n03/01/2024,0\n03/02/2024,1\n", "a",
+    "2024-03-01T00:00:00Z 0; 2024-03-02T00:00:00Z 1", "taken as month, day, year" },
+  { "order-declared", "date utc,a\n03/01/2024,0\n", "a", "2024-03-01T00:00:00Z 0", "",
+    .options = { .has_date_order = TRUE, .date_order = TB_DATE_ORDER_MDY } },
+
+  { "zone-in-name", "\"Time, GMT-08:00\",a\n2024-03-15 10:30,1\n", "a", ROW, "" },
+  { "zone-in-column", "time,tz,a\n2024-03-15 11:30,MST,1\n", "a", ROW, "" },
+  { "zone-in-header", "# Time zone: UTC+1\ntime,a\n2024-03-15 19:30,1\n", "a", ROW, "" },
+};
+
+/* The only telling date lies far below the rows from which the layout is found. */
+static void
+test_order_from_whole_column (void)
+{
+  g_autoptr (GString) file = g_string_new ("date utc,a\n");
+  g_autoptr (GString) rows = g_string_new (NULL);
+
+  for (guint i = 0; i < 6000; i++) {
+    g_string_append_printf (file, "03/04/2024,%u.5\n", i);
+    g_string_append_printf (rows, "2024-03-04T00:00:00Z %u.5; ", i);
+  }
+  g_string_append (file, "03/15/2024 18:30,1\n");
+  g_string_append (rows, ROW);
+  tb_table_case_check (&(TbTableCase){ .file = file->str, .rows = rows->str });
+  tb_table_case_check (&(TbTableCase){
+      .file = file->str, .error = "line 6002: “03/15/2024", .options.max_held_bytes = 1000 });
+}
+
+static void
+check_in_berlin (const char *file, const char *rows, const char *warning)
+{
+  g_autoptr (GTimeZone) zone = tb_zone_new ("Europe/Berlin", NULL);
+
+  g_assert_nonnull (zone);
+  tb_table_case_check (
+      &(TbTableCase){ .file = file, .rows = rows, .warning = warning, .options.zone = zone });
+}
+
+/* In 2024, Berlin's clocks went from 2:00 to 3:00 on 31 March, and from 3:00 to 2:00 on
+ * 27 October, both at 1:00 UTC. */
+static void
+test_daylight_saving (void)
+{
+  const char *autumn = "2024-10-26T23:00:00Z 1; 2024-10-27T00:00:00Z 2; 2024-10-27T01:00:00Z 3; "
+                       "2024-10-27T02:00:00Z 4";
+
+  check_in_berlin ("time,a\n2024-03-31 01:00,1\n2024-03-31 02:30,9\n2024-03-31 03:00,2\n",
+                   "2024-03-31T00:00:00Z 1; 2024-03-31T01:00:00Z 2", "line 3 is skipped: clocks");
+  check_in_berlin ("time,a\n2024-10-27 01:00:00,1\n2024-10-27 02:00:00,2\n"
+                   "2024-10-27 02:00:00,3\n2024-10-27 03:00:00,4\n",
+                   autumn, "");
+  check_in_berlin ("time,a\n2024-10-27 04:00,5\n2024-10-27 03:00,4\n2024-10-27 02:00,3\n"
+                   "2024-10-27 02:00,2\n",
+                   "2024-10-27T00:00:00Z 2; 2024-10-27T01:00:00Z 3; 2024-10-27T02:00:00Z 4; "
+                   "2024-10-27T03:00:00Z 5",
+                   "out of time order");
+  check_in_berlin ("time,a\n2024-10-27 02:10,1\n2024-10-27 02:40,2\n2024-10-27 02:40,3\n"
+                   "2024-10-27 02:10,4\n2024-10-27 02:40,5\n",
+                   "2024-10-27T00:10:00Z 1; 2024-10-27T00:40:00Z 2; 2024-10-27T00:40:00Z 3; "
+                   "2024-10-27T01:10:00Z 4; 2024-10-27T01:40:00Z 5",
+                   NULL);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_setenv ("TZ", "America/New_York", TRUE); /* which must make no difference */
+  g_test_init (&argc, &argv, NULL);
+  tb_table_cases_add ("/table-time", cases, G_N_ELEMENTS (cases));
+  g_test_add_func ("/table-time/order-from-whole-column", test_order_from_whole_column);
+  g_test_add_func ("/table-time/daylight-saving", test_daylight_saving);
+  return g_test_run ();
+}
