@@ -30,9 +30,9 @@ new_row (const TbMessage *message)
   gtk_widget_set_valign (icon, GTK_ALIGN_START);
   gtk_widget_add_css_class (icon, message->is_error ? "error" : "warning");
   gtk_box_append (GTK_BOX (row), icon);
-  gtk_box_append (GTK_BOX (row),
-                  g_object_new (GTK_TYPE_LABEL, "label", message->text, "wrap", TRUE, "wrap-mode",
-                                PANGO_WRAP_WORD_CHAR, "xalign", 0.0, "hexpand", TRUE, NULL));
+  gtk_box_append (GTK_BOX (row), g_object_new (GTK_TYPE_LABEL, "label", message->text, "wrap", TRUE,
+                                               "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign", 0.0,
+                                               "width-chars", 48, "max-width-chars", 48, NULL));
   return row;
 }
 

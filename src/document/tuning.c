@@ -178,12 +178,16 @@ read_usual_range (TbSeries *series, TbTuning *tuning)
   if (totals.n_values > 1 && tuning->control == TB_CONTROL_SLOPE) {
     tuning->usual_high =
         estimate_steepest (series, &totals, tuning->window_size) * (double) tuning->per_ns;
+    tuning->usual_low = tuning->is_below ? -tuning->usual_high : 0;
+  } else if (totals.n_values > 0 && tuning->is_below) {
+    tuning->usual_low = totals.min;
+    tuning->usual_high = totals.max;
   } else if (totals.n_values > 0) {
     tuning->usual_low = MAX (MAX (totals.min, -totals.max), 0);
     tuning->usual_high = MAX (totals.max, -totals.min);
   }
   if (!(tuning->usual_high > tuning->usual_low) || !isfinite (tuning->usual_high))
-    tuning->usual_high = tuning->usual_low + MAX (tuning->usual_low / 10, 1);
+    tuning->usual_high = tuning->usual_low + MAX (fabs (tuning->usual_low) / 10, 1);
 }
 
 static void
@@ -355,6 +359,7 @@ tb_tuning_set_control (TbGraph *graph, const TbResults *results, TbChannelId id,
     return FALSE;
 
   tuning.control = control;
+  tuning.is_below = FALSE;
   tuning.per_ns = choose_per_ns (series);
   read_usual_range (series, &tuning);
   per = control == TB_CONTROL_SLOPE ? tb_dup_duration_text (tuning.per_ns) : NULL;

@@ -7,7 +7,7 @@
 #include "plot/layers.h"
 #include "plot/wording.h"
 
-#define MIN_AREA_HEIGHT_PX 64
+#define MIN_AREA_HEIGHT_PX 56
 #define LANE_GAP_PX 4
 #define GRID_OPACITY 0.08
 #define MAX_TICKS 50

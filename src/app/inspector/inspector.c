@@ -78,7 +78,7 @@ get_control_note (const TbTuning *tuning)
     return tuning->is_below ? _ ("Windows shrink while the value is under the threshold")
                             : _ ("Windows shrink while the value is over the threshold");
   case TB_CONTROL_SLOPE:
-    return tuning->is_below ? _ ("Windows shrink while the value changes slower than this")
+    return tuning->is_below ? _ ("Windows shrink while the slope is under the threshold")
                             : _ ("Windows shrink while the value changes faster than this");
   default:
     return _ ("The graph file sets another indicator");
@@ -110,12 +110,13 @@ show_control (TbInspector *self, const TbTuning *tuning, const TbChannelInfo *in
   if (!isfinite (tuning->threshold))
     return;
   tb_slider_row_set_title (self->threshold, *unit ? title : _ ("Threshold"));
-  tb_slider_row_set_state (self->threshold,
-                           (TbSliderState){ .value = tuning->threshold,
-                                            .min = MIN (tuning->threshold, 0),
-                                            .max = MAX (tuning->threshold, MAX_THRESHOLD),
-                                            .slider_min = tuning->usual_low,
-                                            .slider_max = tuning->usual_high });
+  tb_slider_row_set_state (
+      self->threshold,
+      (TbSliderState){ .value = tuning->threshold,
+                       .min = MIN (tuning->threshold, tuning->is_below ? -MAX_THRESHOLD : 0),
+                       .max = MAX (tuning->threshold, MAX_THRESHOLD),
+                       .slider_min = tuning->usual_low,
+                       .slider_max = tuning->usual_high });
 }
 
 static void

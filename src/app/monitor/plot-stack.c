@@ -16,11 +16,13 @@ struct _TbPlotStack {
   GtkStack *pages;
   AdwStatusPage *notice;
   GtkWidget *plots_page;
+  GtkScrolledWindow *scroller;
   GtkBox *areas;
   GtkDrawingArea *footer;
   GtkWidget *outdated;
 
   TbNavigator *navigator;
+  gboolean scrolls_to_end; /* once the plot that was just added has its place */
 };
 
 G_DEFINE_FINAL_TYPE (TbPlotStack, tb_plot_stack, TB_TYPE_PANEL)
@@ -148,9 +150,18 @@ arrange_areas (TbPlotStack *self, const GArray *ids)
     } else {
       GtkWidget *area = new_area (self, g_array_index (ids, TbChannelId, i++));
       gtk_box_insert_child_after (self->areas, area, previous);
+      self->scrolls_to_end = !next && gtk_widget_get_mapped (GTK_WIDGET (self->areas));
       previous = area;
     }
   }
+}
+
+static void
+on_height_changed (TbPlotStack *self, GtkAdjustment *adjustment)
+{
+  if (self->scrolls_to_end)
+    gtk_adjustment_set_value (adjustment, gtk_adjustment_get_upper (adjustment));
+  self->scrolls_to_end = FALSE;
 }
 
 static void
@@ -236,6 +247,8 @@ tb_plot_stack_attach (TbPanel *panel, TbDocument *document)
   self->navigator = tb_navigator_new (GTK_WIDGET (self), document, on_navigated);
   gtk_drawing_area_set_content_height (self->footer, TB_FOOTER_HEIGHT_PX);
   gtk_drawing_area_set_draw_func (self->footer, draw_area, self, NULL);
+  g_signal_connect_object (gtk_scrolled_window_get_vadjustment (self->scroller), "changed",
+                           G_CALLBACK (on_height_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (redraw),
                            self, G_CONNECT_SWAPPED);
   tb_panel_follow (panel, update_plots, TB_SIGNALS ("plots-changed", "results-changed"));
@@ -261,6 +274,7 @@ tb_plot_stack_class_init (TbPlotStackClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TbPlotStack, pages);
   gtk_widget_class_bind_template_child (widget_class, TbPlotStack, notice);
   gtk_widget_class_bind_template_child (widget_class, TbPlotStack, plots_page);
+  gtk_widget_class_bind_template_child (widget_class, TbPlotStack, scroller);
   gtk_widget_class_bind_template_child (widget_class, TbPlotStack, areas);
   gtk_widget_class_bind_template_child (widget_class, TbPlotStack, footer);
   gtk_widget_class_bind_template_child (widget_class, TbPlotStack, outdated);
