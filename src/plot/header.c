@@ -83,10 +83,13 @@ static double
 draw_silence_badge (const TbCanvas *canvas, const TbReading *reading, gint64 now_ns,
                     double right_px)
 {
-  g_autofree char *span = tb_dup_span_text ((double) now_ns - (double) reading->time_ns);
+  const gint64 silence_ns = tb_series_get_silence_ns (canvas->plot->series, reading, now_ns);
+  g_autofree char *span = tb_dup_span_text ((double) silence_ns);
   /* TRANSLATORS: %s is a duration, such as "5 min". */
   g_autofree char *text = g_strdup_printf (_ ("no value for %s"), span);
 
+  if (silence_ns == 0)
+    return right_px;
   return draw_badge (canvas->painter, text, canvas->painter->palette->lost, FALSE, right_px);
 }
 
@@ -127,8 +130,7 @@ tb_draw_header (const TbCanvas *canvas)
   if (tb_series_read (plot->series, time_ns, &reading)) {
     value = tb_reading_dup_value_text (&reading, canvas->info, tb_plot_has_quality (plot));
     detail = dup_detail_text (plot, &reading, canvas->info, now_ns);
-    if (tb_reading_is_stale (&reading, canvas->info, now_ns))
-      right_px = draw_silence_badge (canvas, &reading, now_ns, right_px);
+    right_px = draw_silence_badge (canvas, &reading, now_ns, right_px);
   }
   draw_title (canvas, value ? value : "", right_px);
   tb_painter_show_text (canvas->painter, detail ? detail : _ ("no value yet"), TB_LEFT_MARGIN_PX,

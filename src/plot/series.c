@@ -47,6 +47,7 @@ struct TbSeries {
   TbChannelInfo *info;
   TbTrack *points;
   TbTrack *windows;
+  gint64 known_until_ns; /* no earlier row will follow */
   gboolean has_open_window;
   Sums sums; /* of the closed windows */
 };
@@ -87,7 +88,7 @@ tb_series_new (const char *node_id, const TbChannelInfo *info, TbPropagation pro
   series->propagation = propagation;
   series->pool = tb_pool_new (propagation, on_window_closed, series);
   series->closed = g_array_new (FALSE, FALSE, sizeof (TbWindow));
-  series->last_point_ns = series->last_window_ns = TB_TIME_MIN;
+  series->last_point_ns = series->last_window_ns = series->known_until_ns = TB_TIME_MIN;
   g_mutex_init (&series->lock);
   series->info = tb_channel_info_ref (info);
   series->points = tb_track_new (sizeof (Point), summarize_point);
@@ -275,7 +276,8 @@ count_bytes (const TbSeries *series)
 void
 tb_series_push (TbSeries *series, const TbBatch *batch, guint channel, gsize max_bytes)
 {
-  g_autofree Point *points = g_new (Point, tb_batch_count_rows (batch));
+  const guint n_rows = tb_batch_count_rows (batch);
+  g_autofree Point *points = g_new (Point, n_rows);
   const guint n_points = collect_points (series, batch, &batch->channels[channel], points);
   g_autoptr (GMutexLocker) locker = NULL;
   g_autoptr (TbChannelInfo) previous_info = NULL;
@@ -285,6 +287,9 @@ tb_series_push (TbSeries *series, const TbBatch *batch, guint channel, gsize max
   locker = g_mutex_locker_new (&series->lock);
   previous_info = series->info;
   series->info = tb_channel_info_ref (tb_schema_get_channel (batch->schema, channel));
+  series->known_until_ns = MAX (series->known_until_ns, batch->watermark_ns);
+  if (n_rows > 0)
+    series->known_until_ns = MAX (series->known_until_ns, tb_batch_time_end (batch, n_rows - 1));
   for (guint i = 0; i < n_points; i++)
     tb_track_append (series->points, &points[i]);
   hand_over_windows (series);
@@ -301,6 +306,7 @@ tb_series_end (TbSeries *series)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&series->lock);
 
+  series->known_until_ns = TB_TIME_MAX;
   tb_pool_flush (series->pool);
   hand_over_windows (series);
 }
@@ -414,6 +420,18 @@ tb_series_read_next (TbSeries *series, gint64 time_ns, TbReading *reading)
     return FALSE;
   fill_reading (series, get_point (series, after), reading);
   return TRUE;
+}
+
+gint64
+tb_series_get_silence_ns (TbSeries *series, const TbReading *reading, gint64 now_ns)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&series->lock);
+  const gint64 silence_ns = MIN (now_ns, series->known_until_ns) - reading->time_ns;
+  const double interval_ns = (double) series->info->interval_ns;
+
+  return interval_ns > 0 && (double) silence_ns > (MAX_BRIDGED_ROWS + 1.5) * interval_ns
+             ? silence_ns
+             : 0;
 }
 
 TbBin

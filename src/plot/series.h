@@ -81,6 +81,10 @@ guint64 tb_series_count_forgotten (TbSeries *series, gint64 *first_ns);
 gboolean tb_series_read (TbSeries *series, gint64 time_ns, TbReading *reading);
 gboolean tb_series_read_next (TbSeries *series, gint64 time_ns, TbReading *reading);
 
+/* How long no value has followed @reading by @now_ns, or 0 unless more than two are overdue. Rows
+ * that may still be on their way, such as those that a live source holds back, are not overdue. */
+gint64 tb_series_get_silence_ns (TbSeries *series, const TbReading *reading, gint64 now_ns);
+
 /* Both from @start_ns to @last_ns, inclusive. */
 TbBin tb_series_get_bin (TbSeries *series, gint64 start_ns, gint64 last_ns);
 TbCover tb_series_get_cover (TbSeries *series, gint64 start_ns, gint64 last_ns);

@@ -226,13 +226,6 @@ tb_reading_dup_quality_text (const TbReading *reading, gint64 now_ns)
   return g_string_free (text, FALSE);
 }
 
-gboolean
-tb_reading_is_stale (const TbReading *reading, const TbChannelInfo *info, gint64 now_ns)
-{
-  return info->interval_ns > 0 &&
-         (double) now_ns - (double) reading->time_ns > 3.5 * (double) info->interval_ns;
-}
-
 const char *
 tb_alarm_state_get_text (TbAlarmState state, double above, double below)
 {

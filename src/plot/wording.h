@@ -23,8 +23,6 @@ char *tb_reading_dup_value_text (const TbReading *reading, const TbChannelInfo *
 char *tb_reading_dup_band_text (const TbReading *reading, const TbChannelInfo *info);
 /* Completeness, volume, and timeliness at @now_ns. */
 char *tb_reading_dup_quality_text (const TbReading *reading, gint64 now_ns);
-/* Whether more than two readings that were due by @now_ns have not come. */
-gboolean tb_reading_is_stale (const TbReading *reading, const TbChannelInfo *info, gint64 now_ns);
 
 /* An alarm's limits are NaN where it has none. */
 const char *tb_alarm_state_get_text (TbAlarmState state, double above, double below);

@@ -126,6 +126,25 @@ test_gap_is_covered_by_its_window (void)
 }
 
 static void
+test_silence_needs_a_watermark (void)
+{
+  g_autoptr (TbBatch) batch = new_rows (10, 5, 0, 0.1, 10);
+  g_autoptr (TbBatch) no_rows = tb_batch_new (batch->schema);
+  g_autoptr (TbSeries) series =
+      tb_series_new ("plant", batch->channels[0].info, TB_PROPAGATION_CALIBRATED);
+  TbReading last;
+
+  tb_series_push (series, batch, 0, G_MAXSIZE);
+  g_assert_true (tb_series_read (series, TB_TIME_MAX, &last));
+  g_assert_cmpint (tb_series_get_silence_ns (series, &last, TB_HOUR_NS), ==, 0);
+
+  no_rows->watermark_ns = 19 * TB_SECOND_NS;
+  tb_series_push (series, no_rows, 0, G_MAXSIZE);
+  g_assert_cmpint (tb_series_get_silence_ns (series, &last, TB_HOUR_NS), ==, 10 * TB_SECOND_NS);
+  g_assert_cmpint (tb_series_get_silence_ns (series, &last, 12 * TB_SECOND_NS), ==, 0);
+}
+
+static void
 test_row_with_a_duration_lies_at_its_end (void)
 {
   g_autoptr (TbBatch) batch = new_rows (1, 5, 0, 0.1, 1);
@@ -222,6 +241,7 @@ main (int argc, char **argv)
   g_test_add_func ("/series/window-quality", test_reading_has_its_windows_quality);
   g_test_add_func ("/series/open-window", test_open_window_is_read_and_replaced);
   g_test_add_func ("/series/gap", test_gap_is_covered_by_its_window);
+  g_test_add_func ("/series/silence", test_silence_needs_a_watermark);
   g_test_add_func ("/series/duration", test_row_with_a_duration_lies_at_its_end);
   g_test_add_func ("/history/bounded", test_history_is_bounded_and_counts);
   g_test_add_func ("/history/passed-on", test_passed_on_channel_is_kept_once);

@@ -32,7 +32,7 @@ update_value (TbPanel *panel)
   TbReading reading;
 
   if (series && tb_series_read (series, replay->playhead_ns, &reading)) {
-    is_stale = tb_reading_is_stale (&reading, info, tb_replay_get_now_ns (replay));
+    is_stale = tb_series_get_silence_ns (series, &reading, tb_replay_get_now_ns (replay)) > 0;
     text = is_stale ? g_strdup (_ ("stale")) : tb_reading_dup_value_text (&reading, info, FALSE);
   }
   gtk_label_set_text (self->value, text ? text : "–");
