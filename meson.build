@@ -60,4 +60,13 @@ subdir('po')
 subdir('data')
 subdir('ui')
 subdir('src')
+
+# Declared here, so that the programs land at the top of the build folder.
+cli_program = executable(
+  'trueband-cli',
+  cli_sources,
+  dependencies: [document_dep, gio_unix_dep],
+  install: true,
+)
+
 subdir('tests')

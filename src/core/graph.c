@@ -156,6 +156,14 @@ tb_graph_find_node (const TbGraph *graph, const char *id, GError **error)
   return NULL;
 }
 
+char *
+tb_dup_resolved_path (const char *folder, const char *path)
+{
+  if (!folder || g_path_is_absolute (path) || g_str_equal (path, "-"))
+    return g_strdup (path);
+  return g_build_filename (folder, path, NULL);
+}
+
 void
 tb_prefix_node (GError **error, const char *id)
 {

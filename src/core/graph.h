@@ -53,5 +53,8 @@ tb_graph_node_get_settings (const TbGraphNode *node)
 /* Validates the whole graph, and returns its nodes, borrowed, each after its inputs. */
 GPtrArray *tb_graph_sort (const TbGraph *graph, GError **error);
 
+/* A path parameter against a graph's @folder, which may be NULL. "-" stays as it is. */
+char *tb_dup_resolved_path (const char *folder, const char *path);
+
 /* Makes an error say which node it is about. */
 void tb_prefix_node (GError **error, const char *id);

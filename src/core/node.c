@@ -26,6 +26,7 @@ struct TbNode {
   TbSchema *schema;
   gboolean needs_configuring;
   GError *awaited; /* why it cannot be configured yet */
+  gboolean has_told_waiting;
   TbChannelInfo *watched;
 
   gboolean has_ended;
@@ -142,6 +143,10 @@ configure (TbNode *node)
       tb_node_emit (node, tb_batch_new (schema));
   } else if (is_live && !node->schema &&
              g_error_matches (error, TB_ERROR, TB_ERROR_UNKNOWN_CHANNEL)) {
+    if (!node->has_told_waiting && inputs[0]->channels->len > 0) {
+      tb_node_warn (node, _ ("waiting for its live input: %s"), error->message);
+      node->has_told_waiting = TRUE;
+    }
     node->awaited = g_steal_pointer (&error);
   } else {
     tb_node_end (node, error);
@@ -367,9 +372,7 @@ tb_node_dup_path (TbNode *node, const char *name)
 {
   g_autofree char *path = tb_settings_dup_text (&node->settings, name);
 
-  if (!path || !node->host.folder || g_path_is_absolute (path) || g_str_equal (path, "-"))
-    return g_steal_pointer (&path);
-  return g_build_filename (node->host.folder, path, NULL);
+  return path ? tb_dup_resolved_path (node->host.folder, path) : NULL;
 }
 
 void

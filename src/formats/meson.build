@@ -1,10 +1,13 @@
 formats_deps = [core_dep, gio_unix_dep, json_dep]
 formats_lib = static_library(
   'tb-formats',
+  'csv-writer.c',
   'fields.c',
   'file-kind.c',
+  'graph-file.c',
   'heading.c',
   'json-payload.c',
+  'json-value.c',
   'json-writer.c',
   'line-reader.c',
   'local-time.c',

@@ -6,6 +6,8 @@ io_lib = static_library(
   'live-rows.c',
   'live.c',
   'sender-clock.c',
+  'simulate.c',
+  'simulated-signal.c',
   dependencies: io_deps,
 )
 io_dep = declare_dependency(link_with: io_lib, dependencies: io_deps)

@@ -5,3 +5,4 @@
 
 extern const TbOperator tb_file_operator;
 extern const TbOperator tb_http_operator;
+extern const TbOperator tb_simulate_operator;
