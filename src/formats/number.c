@@ -129,6 +129,8 @@ parse_decorated (const char *p, const char *end, char decimal, double *value)
     p += strlen (MINUS_SIGN);
   } else if (*p == '-' || *p == '+') {
     *out++ = *p++;
+  } else if (end[-1] == '-') {
+    *out++ = *--end;
   }
   for (first_digit = p; p < end && is_digit (*p); p++)
     *out++ = *p;

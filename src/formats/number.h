@@ -9,8 +9,8 @@
  * if there is none. @decimal is '.' or ','. */
 const char *tb_number_scan (const char *text, const char *end, char decimal, double *value);
 
-/* Reads all of @text. Also takes a typographic minus, and thousands in groups of three that are
- * separated by spaces, apostrophes or whichever of '.' and ',' is not @decimal. */
+/* Reads all of @text. Also takes a typographic or trailing minus, and thousands in groups of three
+ * that are separated by spaces, apostrophes or whichever of '.' and ',' is not @decimal. */
 gboolean tb_number_parse (const char *text, gsize length, char decimal, double *value);
 
 /* Writes a shortest text that reads back exactly, and returns its length. It is valid JSON for a

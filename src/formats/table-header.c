@@ -226,6 +226,33 @@ may_be_units (const TbSampleRow *row)
   return FALSE;
 }
 
+/* A row of units that has none, or a rule below the names. */
+static gboolean
+is_all_dashes (const TbSampleRow *row)
+{
+  for (guint i = 0; i < row->n_cells; i++)
+    if (row->cells[i][strspn (row->cells[i], "-")] != '\0')
+      return FALSE;
+  return TRUE;
+}
+
+/* A preamble has a label on each line; a row without one may be from another table. */
+static void
+warn_of_data_above (const TbTableHeader *header, const TbTableSample *sample, TbTableReport *report)
+{
+  for (int i = 0; i < header->names_row; i++) {
+    const TbSampleRow *row = tb_table_sample_get_row (sample, i);
+    if (row->n_filled > 1 && row->kinds[0] != TB_FIELD_TEXT &&
+        tb_sample_row_count_values (row) > 1) {
+      tb_table_warn (report,
+                     _ ("line %zu holds numbers, but is ignored with all else above the names in "
+                        "line %zu; set “header_line” if that is wrong"),
+                     row->line, tb_table_sample_get_row (sample, header->names_row)->line);
+      return;
+    }
+  }
+}
+
 /* Steps over the rows of words between the names and the data. */
 static void
 read_below_names (TbTableHeader *header, const TbTableSample *sample, const Shape *shape,
@@ -235,6 +262,8 @@ read_below_names (TbTableHeader *header, const TbTableSample *sample, const Shap
 
   for (; i < sample->rows->len && i <= (guint) header->names_row + 3; i++) {
     const TbSampleRow *row = tb_table_sample_get_row (sample, i);
+    if (i == (guint) header->names_row + 1 && is_all_dashes (row))
+      continue;
     if (may_be_data (row) || !memchr (row->kinds, TB_FIELD_TEXT, row->n_cells))
       break;
     if (header->units_row < 0 && may_be_units (row) &&
@@ -314,6 +343,8 @@ tb_table_header_find (TbTableHeader *header, TbTableSample *sample, const TbTabl
     return do_without_names (header, sample, first_fitting, options->header_line != 0, report,
                              error);
 
+  if (options->header_line == 0)
+    warn_of_data_above (header, sample, report);
   read_below_names (header, sample, &shape, report);
   if (header->first_data_row == sample->rows->len)
     return tb_fail (error, TB_ERROR_INPUT, _ ("there are no rows below the names"));

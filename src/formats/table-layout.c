@@ -127,7 +127,8 @@ find_role (TbTableLayout *layout, guint index)
     column->role = column->kind <= TB_FIELD_NUMBER ? TB_ROLE_NUMBER : TB_ROLE_TEXT;
 
   if (column->kind == TB_FIELD_TEXT && word &&
-      2 * (n_like_numbers + counts[TB_FIELD_NUMBER]) > counts[TB_FIELD_TEXT])
+      (2 * n_like_numbers > counts[TB_FIELD_TEXT] ||
+       10 * counts[TB_FIELD_NUMBER] > counts[TB_FIELD_TEXT]))
     column->near_number = tb_field_dup_excerpt (word);
 }
 

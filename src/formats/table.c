@@ -10,6 +10,7 @@
 
 #include "core/error.h"
 #include "formats/file-kind.h"
+#include "formats/heading.h"
 #include "formats/row-order.h"
 #include "formats/sentinels.h"
 #include "formats/table-rows.h"
@@ -67,6 +68,35 @@ check_kind (TbTable *table, GError **error)
   return TRUE;
 }
 
+/* A column called "value" beside labels that change is likely several sensors in one. */
+static void
+warn_of_long_form (TbTable *table)
+{
+  const TbTableLayout *layout = table->layout;
+  const TbTableSample *sample = layout->sample;
+  const char *values = NULL, *labels = NULL;
+
+  for (guint i = 0; i < layout->n_columns; i++) {
+    const TbTableColumn *column = &layout->columns[i];
+    const char *first = tb_sample_row_get_cell (tb_table_sample_get_row (sample, 0), i);
+
+    if (column->role == TB_ROLE_NUMBER && tb_heading_has_word (column->name, "value state reading"))
+      values = column->name;
+    if (column->role != TB_ROLE_TEXT ||
+        !tb_heading_has_word (column->name, "entity id sensor name tag channel field metric topic "
+                                            "device station variable parameter key"))
+      continue;
+    for (guint row = 1; row < sample->rows->len && !labels; row++)
+      if (!g_str_equal (first, tb_sample_row_get_cell (tb_table_sample_get_row (sample, row), i)))
+        labels = column->name;
+  }
+  if (values && labels)
+    tb_table_warn (&table->report,
+                   _ ("“%s” is one channel, though it holds the readings of every "
+                      "“%s”"),
+                   values, labels);
+}
+
 static gboolean
 make_schema (TbTable *table, GError **error)
 {
@@ -87,6 +117,7 @@ make_schema (TbTable *table, GError **error)
                      column->name, column->near_number);
     has_quality |= g_str_has_suffix (column->name, ".completeness");
   }
+  warn_of_long_form (table);
   if (has_quality)
     tb_table_warn (&table->report, _ ("the columns of quality are read as channels of their own"));
   if (schema->channels->len > 0)

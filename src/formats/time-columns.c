@@ -18,7 +18,9 @@ typedef struct {
   gboolean is_candidate;
   TbTimeName name;
   gboolean has_date, has_clock, has_zone;
-  gboolean is_zone, is_digits, is_dotted_clock;
+  gboolean is_zone, is_digits;
+  gboolean is_dotted_clock; /* 18.30.00 */
+  gboolean is_digit_clock;  /* 1830 or 183000 */
   gboolean is_varying;
   gboolean runs_one_way;
   double first, typical; /* the numbers in the first and in the middle row */
@@ -56,7 +58,7 @@ make_profile (Profile *profile, const TbTableLayout *layout, guint index)
 {
   const TbTableColumn *column = &layout->columns[index];
   guint n = 0, n_dates = 0, n_clocks = 0, n_zoned = 0, n_zones = 0, n_digits = 0, n_dotted = 0;
-  guint n_rises = 0, n_falls = 0;
+  guint n_rises = 0, n_falls = 0, n_digit_clocks = 0;
   const char *previous = NULL;
   double value, last = NAN;
 
@@ -76,6 +78,8 @@ make_profile (Profile *profile, const TbTableLayout *layout, guint index)
     n_dotted += is_dotted_clock (cell);
     if (tb_number_parse (cell, length, column->decimal, &value)) {
       n_digits += tb_timestamp_parse_digits (cell, length, &timestamp);
+      n_digit_clocks += (length == 4 || length == 6) && strspn (cell, "0123456789") == length &&
+                        cell[0] <= '2' && cell[2] <= '5';
       n_rises += value > last;
       n_falls += value < last;
       if (isnan (last))
@@ -95,6 +99,10 @@ make_profile (Profile *profile, const TbTableLayout *layout, guint index)
   profile->is_zone = 2 * n_zones > n;
   profile->is_digits = 10 * n_digits > 9 * n || (n_digits > 2 && n_digits + 1 == n);
   profile->is_dotted_clock = 2 * n_dotted > n;
+  profile->is_digit_clock = n > 0 && n_digit_clocks == n && profile->name == TB_TIME_NAME_YES;
+  /* A capital T is a temperature, unless it comes first and counts up from zero. */
+  if (index == 0 && g_str_equal (column->heading, "T") && profile->first == 0 && n_rises + 1 == n)
+    profile->name = TB_TIME_NAME_PERHAPS;
   profile->runs_one_way = MAX (n_rises, n_falls) > 9 * MIN (n_rises, n_falls) &&
                           (profile->name != TB_TIME_NAME_NO || 2 * (n_rises + n_falls + 1) > n);
 }
@@ -151,7 +159,8 @@ score_clock_beside_date (const Search *search, guint column)
 {
   const Profile *profile = &search->profiles[column];
 
-  return profile->is_dotted_clock ? 1 + profile->name : score_clock (search, column);
+  return profile->is_dotted_clock || profile->is_digit_clock ? 1 + profile->name
+                                                             : score_clock (search, column);
 }
 
 static guint
@@ -311,6 +320,11 @@ take_main (Search *search)
   int column = find_best (search, score_date);
   const int number = find_best (search, score_number);
   const int clock = find_best (search, score_clock);
+
+  /* A count since 1970 says more than a bare date. */
+  if (column >= 0 && number >= 0 && clock < 0 && !search->profiles[column].has_clock &&
+      tb_time_guess_epoch_unit_ns (search->profiles[number].typical) > 0)
+    column = -1;
 
   time->has_date = TRUE;
   if (column >= 0) {

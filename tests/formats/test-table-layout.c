@@ -21,6 +21,11 @@ static const TbTableCase cases[] = {
   { "preamble", "Serial,1234\nFirmware,2.1\ntime_s,a\n0,5\n1,6\n", "a", "0 5; 1 6", "" },
   { "groups", "clock,in,out\nt [s],a,b\n0,1.5,-2\n1,1234.25,4\n", "a|b", ROWS, "" },
   { "units-row", "time,a,b\nms,[bar],°C\n0,1.5,-2\n1000,1234.25,4\n", "a[bar]|b[°C]", ROWS, "" },
+  { "no-units-row", "t [s],a,b\n,-,-\n0,1.5,-2\n1,1234.25,4\n", "a|b", ROWS, "" },
+  { "table-above", "x,y\n8,9\nt [s],a,b\n0,1.5,-2\n1,1234.25,4\n", "a|b", ROWS,
+    "line 2 holds numbers" },
+  { "long-form", "entity_id,state,time\nin,20,0\nout,5,1\n", "entity_id|state", NULL,
+    "readings of every “entity_id”" },
   { "notes", "t [s],a,b\n0,1.5,-2,,valve opened\n1,1234.25,4\n", "a|b", ROWS, "“valve opened”" },
   { "names",
     "t,\"flow, in\",wind m/s,Temp (°C),p [bar],\"RH, % (serial 7)\",CO(GT),x[0]\n"
