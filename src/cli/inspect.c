@@ -336,6 +336,11 @@ write_plain (GString *out, const Summary *summary)
     g_string_append_printf (out, "\n%s\n", _ ("Warnings"));
   for (guint i = 0; i < warnings->len; i++)
     g_string_append_printf (out, "- %s\n", (char *) warnings->pdata[i]);
+
+  /* A name from a file must not be able to steer the terminal. */
+  for (char *p = out->str; *p; p++)
+    if (g_ascii_iscntrl (*p) && *p != '\n')
+      *p = ' ';
 }
 
 static gboolean

@@ -1,0 +1,1 @@
+unit_tests += [['cli', 'inspect', [source_probe_dep]]]
