@@ -68,5 +68,6 @@ cli_program = executable(
   dependencies: [document_dep, gio_unix_dep],
   install: true,
 )
+executable('trueband', 'src/app/main.c', dependencies: app_dep, install: true)
 
 subdir('tests')

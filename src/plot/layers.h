@@ -42,5 +42,8 @@ void tb_draw_filled_marker (TbPainter *painter, TbColor color, double x, double 
 guint tb_plot_count_lanes (const TbPlot *plot);
 void tb_draw_lanes (const TbCanvas *canvas, double top_px);
 
+/* thresholds.c */
+void tb_draw_thresholds (const TbCanvas *canvas);
+
 /* header.c */
 void tb_draw_header (const TbCanvas *canvas);

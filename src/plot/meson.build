@@ -11,6 +11,7 @@ plot_lib = static_library(
   'picture.c',
   'plot.c',
   'series.c',
+  'thresholds.c',
   'time-axis.c',
   'trace.c',
   'track.c',

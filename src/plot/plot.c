@@ -1,4 +1,4 @@
-/* Lays a plot out, and draws its frame: grid, thresholds, playhead and cursor. */
+/* Lays a plot out, and draws its frame: grid, playhead and cursor. */
 #include "config.h"
 
 #include <glib/gi18n.h>
@@ -158,56 +158,16 @@ draw_grid (const TbCanvas *canvas)
     draw_value_ticks (canvas);
 }
 
-/* An alarm's limit that is off the scale is still named, at the edge that it lies beyond. */
-static void
-draw_threshold (const TbCanvas *canvas, const TbThreshold *threshold, double *label_x)
-{
-  static const double dashes[] = { 6, 4 };
-  TbPainter *painter = canvas->painter;
-  const TbValueAxis *scale = &canvas->scale;
-  const double y = round (tb_value_axis_to_y (scale, threshold->value));
-  const gboolean is_in_view = y >= scale->top_px && y <= scale->bottom_px;
-  const TbTextStyle style = {
-    .size_px = TB_SMALL_TEXT_PX,
-    .color = threshold->is_alarm ? painter->palette->states[TB_ALARM_SURELY]
-                                 : painter->palette->dim_text,
-  };
-  const char *arrow = y < scale->top_px ? "↑ " : "↓ ";
-  g_autofree char *label = g_strconcat (is_in_view ? "" : arrow, threshold->label, NULL);
-  const double baseline =
-      CLAMP (y - 18 < scale->top_px ? y + 14 : y - 5, scale->top_px + 13, scale->bottom_px - 5);
-  const double width = tb_painter_measure_text (painter, label, style) + 8;
-
-  if (!is_in_view && !threshold->is_alarm)
-    return;
-  cairo_move_to (painter->cr, TB_LEFT_MARGIN_PX, y + 0.5);
-  cairo_line_to (painter->cr, canvas->right_px, y + 0.5);
-  tb_painter_set_color (painter, style.color, 1);
-  cairo_set_line_width (painter->cr, 1);
-  cairo_set_dash (painter->cr, dashes, G_N_ELEMENTS (dashes), 0);
-  cairo_stroke (painter->cr);
-  cairo_set_dash (painter->cr, NULL, 0, 0);
-
-  tb_painter_add_pill (painter, *label_x, baseline - 11, width, 15);
-  tb_painter_fill (painter, painter->palette->background, 0.75);
-  tb_painter_show_text (painter, label, *label_x + 4, baseline, style);
-  *label_x += width + 4;
-}
-
 static void
 draw_area (const TbCanvas *canvas)
 {
-  const GArray *thresholds = canvas->plot->thresholds;
-  double label_x = TB_LEFT_MARGIN_PX + 4;
-
   cairo_save (canvas->painter->cr);
   add_area (canvas);
   cairo_clip (canvas->painter->cr);
   if (tb_plot_has_quality (canvas->plot))
     tb_draw_bands (canvas);
   tb_draw_line (canvas);
-  for (guint i = 0; canvas->bins->len > 0 && i < thresholds->len; i++)
-    draw_threshold (canvas, &g_array_index (thresholds, TbThreshold, i), &label_x);
+  tb_draw_thresholds (canvas);
   cairo_restore (canvas->painter->cr);
 }
 
