@@ -173,6 +173,14 @@ open_example (TbMainWindow *self)
   tb_document_set_playing (self->document, TRUE);
 }
 
+/* Not at once: the dialog that is answering must not outlive its parent. */
+static gboolean
+destroy_window (gpointer window)
+{
+  gtk_window_destroy (window);
+  return G_SOURCE_REMOVE;
+}
+
 static void
 go_on (TbMainWindow *self)
 {
@@ -184,7 +192,7 @@ go_on (TbMainWindow *self)
   else if (then == THEN_OPEN_EXAMPLE)
     open_example (self);
   else if (then == THEN_CLOSE)
-    gtk_window_destroy (GTK_WINDOW (self));
+    g_idle_add_full (G_PRIORITY_DEFAULT, destroy_window, g_object_ref (self), g_object_unref);
 }
 
 /* The ending is added where it lacks, which also keeps a recording from being overwritten. */

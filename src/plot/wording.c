@@ -139,11 +139,18 @@ tb_dup_time_text (gint64 time_ns, gboolean has_date, gint64 resolution_ns)
                           (int) ((time_ns - seconds * TB_SECOND_NS) / digit_ns));
 }
 
+/* The band to round to. It is a digit finer where rounding up would blow up the smaller part. */
 static double
 get_known_band (const TbReading *reading)
 {
-  return (isfinite (reading->accuracy) ? reading->accuracy : 0) +
-         (isfinite (reading->confidence) ? reading->confidence : 0);
+  const double accuracy = isfinite (reading->accuracy) ? reading->accuracy : 0;
+  const double confidence = isfinite (reading->confidence) ? reading->confidence : 0;
+  const double band = accuracy + confidence;
+  const double smaller = MIN (accuracy, confidence);
+
+  return is_usable (band) && smaller > band / 100 && smaller < pow (10, get_last_place (band))
+             ? band / 10
+             : band;
 }
 
 char *
