@@ -1,0 +1,1 @@
+unit_tests += [['app', 'window', [app_dep, stream_server_dep]]]

@@ -1,0 +1,4 @@
+unit_tests += [
+  ['document', 'document', document_dep],
+  ['document', 'replay', document_dep],
+]

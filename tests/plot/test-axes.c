@@ -47,6 +47,10 @@ test_bands_in_words (void)
   assert_text (tb_reading_dup_quality_text (&reading, 5 * TB_MINUTE_NS),
                "98% complete · 2 readings · 5 min old");
 
+  assert_text (tb_reading_dup_value_text (
+                   &(TbReading){ .value = 0.74, .accuracy = 3.05, .confidence = 0.25 }, info, TRUE),
+               "0.7 ± 3.1 ± 0.3 bar");
+
   info->has_accuracy = FALSE;
   info->noise_origin = TB_NOISE_ESTIMATED;
   reading.accuracy = 0;
