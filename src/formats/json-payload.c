@@ -183,7 +183,7 @@ read_members (Parser *parser, char closer, guint depth)
                       _ ("a name is longer than the limit of %d bytes"), MAX_NAME_BYTES);
     if (!read_value (parser, depth))
       return FALSE;
-  } while (take (parser, ','));
+  } while (take (parser, ',') && peek (parser) != closer); /* a last comma is common in firmware */
   return take (parser, closer) || fail_here (parser);
 }
 
@@ -219,6 +219,7 @@ tb_json_payload_decode (TbMessage *message, const char *text, gsize length, GErr
     return tb_fail (error, TB_ERROR_INPUT, _ ("it is not a JSON object"));
   if (!read_members (&parser, '}', 1))
     return FALSE;
+  take (&parser, ',');
   peek (&parser);
   return parser.p == parser.end || fail_here (&parser);
 }

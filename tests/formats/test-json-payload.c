@@ -42,6 +42,7 @@ test_fields (void)
     { "{\"s\":\"\\u00b0\\ud83d\\ude00\\\"\\ud800\",\"n\":\"1,5\"}", "s='°😀\"\ufffd' n='1,5'" },
     { "{\"\xff\":1}", "\ufffd=1" },
     { "{}", "" },
+    { "{\"a\":1,},", "a=1" },
     { "[1]", "it is not a JSON object" },
     { "{\"a\":1", "its JSON is cut short" },
     { "{\"a\":\"\\u12", "its JSON is cut short" },
