@@ -9,6 +9,9 @@ test_env = environment(
     'GIO_USE_VFS': 'local',
     'GSETTINGS_BACKEND': 'memory',
     'LANGUAGE': 'C',
+    'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@/support/lsan.supp"'.format(
+      meson.current_source_dir(),
+    ),
   },
 )
 

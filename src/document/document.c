@@ -33,6 +33,7 @@ struct _TbDocument {
   GArray *wanted; /* the plots asked for, which may not exist yet; NULL leaves the choice here */
   GArray *plots;
   TbChannelId selected;
+  gboolean has_chosen_selection; /* until then it is the first plot, which may still change */
 
   TbReplay replay;
   gboolean has_chosen_speed;
@@ -127,18 +128,19 @@ update_plots (TbDocument *self)
   const TbChannelId previous = self->selected;
   const gboolean has_changed = replace_ids (&self->plots, dup_plots (self));
 
-  if (tb_channel_ids_find (self->channels, self->selected) < 0)
+  if (!self->has_chosen_selection || tb_channel_ids_find (self->channels, self->selected) < 0)
     self->selected =
         self->plots->len > 0 ? g_array_index (self->plots, TbChannelId, 0) : (TbChannelId){ 0 };
   return has_changed || !tb_channel_id_equal (previous, self->selected);
 }
 
-/* From here on the plots change only when the user says so. */
+/* From here on the plots and the selection change only when the user says so. */
 static void
 fix_plots (TbDocument *self)
 {
   g_clear_pointer (&self->wanted, g_array_unref);
   self->wanted = g_array_copy (self->plots);
+  self->has_chosen_selection = TRUE;
 }
 
 static void
@@ -375,6 +377,7 @@ tb_document_get_selected (TbDocument *self)
 void
 tb_document_select (TbDocument *self, TbChannelId id)
 {
+  self->has_chosen_selection = TRUE;
   if (tb_channel_id_equal (id, self->selected) || tb_channel_ids_find (self->channels, id) < 0)
     return;
   self->selected = id;

@@ -89,16 +89,16 @@ on_rows (gpointer user_data, const char *node_id, const TbBatch *batch)
 {
   TbResults *results = user_data;
   const guint n_rows = tb_batch_count_rows (batch);
-  g_autoptr (GMutexLocker) locker = NULL;
   gint64 reach_ns;
 
   tb_history_push (results->history, node_id, batch);
   if (n_rows == 0)
     return;
   reach_ns = tb_batch_time_end (batch, n_rows - 1);
-  locker = g_mutex_locker_new (&results->lock);
+  g_mutex_lock (&results->lock);
   g_hash_table_insert (results->reaches, g_strdup (node_id),
                        g_memdup2 (&reach_ns, sizeof reach_ns));
+  g_mutex_unlock (&results->lock);
 }
 
 static void
@@ -117,12 +117,12 @@ static void
 on_ended (gpointer user_data, const char *node_id, const GError *error)
 {
   TbResults *results = user_data;
-  g_autoptr (GMutexLocker) locker = NULL;
 
   tb_history_end (results->history, node_id);
-  locker = g_mutex_locker_new (&results->lock);
+  g_mutex_lock (&results->lock);
   if (error)
     append_message (results->messages, error->message, TRUE);
+  g_mutex_unlock (&results->lock);
 }
 
 static void

@@ -279,13 +279,11 @@ tb_series_push (TbSeries *series, const TbBatch *batch, guint channel, gsize max
   const guint n_rows = tb_batch_count_rows (batch);
   g_autofree Point *points = g_new (Point, n_rows);
   const guint n_points = collect_points (series, batch, &batch->channels[channel], points);
-  g_autoptr (GMutexLocker) locker = NULL;
-  g_autoptr (TbChannelInfo) previous_info = NULL;
 
   tb_pool_push (series->pool, batch, channel);
 
-  locker = g_mutex_locker_new (&series->lock);
-  previous_info = series->info;
+  g_mutex_lock (&series->lock);
+  tb_channel_info_unref (series->info);
   series->info = tb_channel_info_ref (tb_schema_get_channel (batch->schema, channel));
   series->known_until_ns = MAX (series->known_until_ns, batch->watermark_ns);
   if (n_rows > 0)
@@ -299,6 +297,7 @@ tb_series_push (TbSeries *series, const TbBatch *batch, guint channel, gsize max
     before = count_bytes (series);
     forget_oldest (series);
   }
+  g_mutex_unlock (&series->lock);
 }
 
 void

@@ -4,7 +4,7 @@
 
 #include "core/length.h"
 
-#define MIN_SPAN_NS (TB_MILLISECOND_NS / 10)
+#define MIN_SPAN_NS 1e5
 #define MIN_LIVE_SPAN_NS (10 * TB_SECOND_NS)
 
 static void

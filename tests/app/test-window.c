@@ -1,5 +1,4 @@
 /* The real window on a display: its controls are worked, and its pixels are read back. */
-#include <glib/gstdio.h>
 #include <math.h>
 
 #include "app/application.h"
@@ -21,22 +20,10 @@ typedef struct {
 static void
 set_up (Fixture *fixture, gconstpointer data)
 {
-  fixture->folder = g_dir_make_tmp ("trueband-XXXXXX", NULL);
+  fixture->folder = tb_folder_new ();
   fixture->clock = tb_clock_new_manual (STREAM_START_NS + TB_HOUR_NS);
   g_set_weak_pointer (&fixture->window, tb_main_window_new (application, fixture->clock));
   gtk_window_present (GTK_WINDOW (fixture->window));
-}
-
-static void
-remove_folder (const char *folder)
-{
-  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
-
-  for (const char *name = g_dir_read_name (dir); name; name = g_dir_read_name (dir)) {
-    g_autofree char *path = g_build_filename (folder, name, NULL);
-    g_remove (path);
-  }
-  g_rmdir (folder);
 }
 
 /* The document must go with its window, or its engine would run on. */
@@ -49,8 +36,7 @@ tear_down (Fixture *fixture, gconstpointer data)
     gtk_window_destroy (GTK_WINDOW (fixture->window));
   TB_WAIT_UNTIL (!fixture->window && !fixture->document);
   tb_clock_free (fixture->clock);
-  remove_folder (fixture->folder);
-  g_free (fixture->folder);
+  tb_folder_free (fixture->folder);
 }
 
 static void
@@ -325,6 +311,29 @@ test_unticking_every_channel (Fixture *fixture, gconstpointer data)
 }
 
 static void
+test_dropped_file_is_plotted (Fixture *fixture, gconstpointer data)
+{
+  g_autofree char *path = tb_write_ramp (fixture->folder, "ramp.csv");
+  g_autoptr (GListModel) controllers =
+      gtk_widget_observe_controllers (GTK_WIDGET (fixture->window));
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_auto (GValue) value = G_VALUE_INIT;
+  gboolean is_taken = FALSE;
+
+  g_value_take_boxed (g_value_init (&value, GDK_TYPE_FILE_LIST),
+                      gdk_file_list_new_from_array (&file, 1));
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++) {
+    g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
+    if (GTK_IS_DROP_TARGET (controller))
+      g_signal_emit_by_name (controller, "drop", &value, 0.0, 0.0, &is_taken);
+  }
+  g_assert_true (is_taken);
+  fixture->document = tb_main_window_get_document (fixture->window);
+  g_assert_cmpfloat (look_at_results (fixture).line_extent, >, 0.99);
+  g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (fixture->window)), ==, "ramp.csv");
+}
+
+static void
 test_bad_graph_is_explained (Fixture *fixture, gconstpointer data)
 {
   g_autofree char *path = tb_write_ramp (fixture->folder, "<b>&.trueband");
@@ -371,12 +380,14 @@ main (int argc, char **argv)
     { "/window/live", test_stream_draws_live },
     { "/window/example", test_example_opens_playing },
     { "/window/channels", test_unticking_every_channel },
+    { "/window/drop", test_dropped_file_is_plotted },
     { "/window/bad-graph", test_bad_graph_is_explained },
     { "/window/closing", test_closing_asks_and_saves },
   };
   int status;
 
   g_setenv ("GSK_RENDERER", "cairo", TRUE);
+  g_setenv ("GDK_DEBUG", "gl-disable", TRUE);
   g_setenv ("GTK_A11Y", "none", TRUE);
   g_setenv ("ADW_DISABLE_PORTAL", "1", TRUE);
   g_test_init (&argc, &argv, NULL);

@@ -4,6 +4,8 @@
 
 #include "support/documents.h"
 
+static const char *folder;
+
 typedef struct {
   char *output;
   char *messages;
@@ -23,20 +25,17 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Outcome, outcome_clear)
 static Outcome
 plot (const char *arguments)
 {
-  g_autofree char *ramp = tb_write_ramp (g_get_user_data_dir (), "ramp.csv");
+  g_autofree char *ramp = tb_write_ramp (folder, "ramp.csv");
   g_autofree char *program = g_test_build_filename (G_TEST_BUILT, "..", "trueband-cli", NULL);
   g_autofree char *absolute = g_canonicalize_filename (program, NULL);
   g_autofree char *quoted = g_shell_quote (absolute);
   g_autofree char *line = g_strconcat (quoted, " plot ", arguments, NULL);
   g_auto (GStrv) argv = NULL;
-  /* Isolation points this at /dev/null, where Fontconfig cannot keep its cache. */
-  g_auto (GStrv) environment =
-      g_environ_setenv (g_get_environ (), "XDG_CACHE_HOME", g_get_user_cache_dir (), TRUE);
   Outcome outcome;
 
   g_assert_true (g_shell_parse_argv (line, NULL, &argv, NULL));
-  g_assert_true (g_spawn_sync (g_get_user_data_dir (), argv, environment, G_SPAWN_DEFAULT, NULL,
-                               NULL, &outcome.output, &outcome.messages, &outcome.status, NULL));
+  g_assert_true (g_spawn_sync (folder, argv, NULL, G_SPAWN_DEFAULT, NULL, NULL, &outcome.output,
+                               &outcome.messages, &outcome.status, NULL));
   g_assert_true (WIFEXITED (outcome.status));
   outcome.status = WEXITSTATUS (outcome.status);
   return outcome;
@@ -53,7 +52,7 @@ static void
 test_png (void)
 {
   g_auto (Outcome) outcome = plot ("ramp.csv -o a.png --width 600 --height 300 --dark");
-  g_autofree char *path = g_build_filename (g_get_user_data_dir (), "a.png", NULL);
+  g_autofree char *path = g_build_filename (folder, "a.png", NULL);
   cairo_surface_t *picture = cairo_image_surface_create_from_png (path);
   const guint32 *pixels = (const guint32 *) cairo_image_surface_get_data (picture);
   int line_y[2] = { 0 };
@@ -83,7 +82,7 @@ test_vector_formats (void)
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
     g_autofree char *arguments = g_strconcat ("ramp.csv --output ", cases[i][0], NULL);
     g_auto (Outcome) outcome = plot (arguments);
-    g_autofree char *path = g_build_filename (g_get_user_data_dir (), cases[i][0], NULL);
+    g_autofree char *path = g_build_filename (folder, cases[i][0], NULL);
     g_autofree char *content = NULL;
     gsize length;
 
@@ -127,17 +126,17 @@ test_bad_input (void)
 {
   static const char *const cases[][2] = {
     { "ramp.csv", "--output" },
-    { "-o a.png", "--example" },
-    { "ramp.csv --example -o a.png", "--example" },
+    { "-o b.png", "--example" },
+    { "ramp.csv --example -o b.png", "--example" },
     { "ramp.csv -o a.jpg", ".png, .svg or .pdf" },
-    { "ramp.csv -o a.png --width 10", "--width" },
-    { "ramp.csv -o a.png --channel valv", "“valve”" },
-    { "ramp.csv -o a.png --node fil", "“file”" },
-    { "--example -o a.png --set leak.channel=los", "“loss”" },
-    { "absent.csv -o a.png", "absent.csv" },
-    { "ramp.csv -o absent/a.png", "absent/a.png" },
+    { "ramp.csv -o b.png --width 10", "--width" },
+    { "ramp.csv -o b.png --channel valv", "“valve”" },
+    { "ramp.csv -o b.png --node fil", "“file”" },
+    { "--example -o b.png --set leak.channel=los", "“loss”" },
+    { "absent.csv -o b.png", "absent.csv" },
+    { "ramp.csv -o absent/b.png", "absent/b.png" },
   };
-  g_autofree char *path = g_build_filename (g_get_user_data_dir (), "a.png", NULL);
+  g_autofree char *path = g_build_filename (folder, "b.png", NULL);
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
     g_auto (Outcome) outcome = plot (cases[i][0]);
@@ -150,7 +149,10 @@ test_bad_input (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_autoptr (TbFolder) own_folder = tb_folder_new ();
+
+  folder = own_folder;
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/plot/png", test_png);
   g_test_add_func ("/plot/vector-formats", test_vector_formats);
   g_test_add_func ("/plot/summary", test_summary);

@@ -1,11 +1,12 @@
 /* A document on a real engine: plots, tuning, undo, saving, and the example's first seconds. */
-#include <glib/gstdio.h>
 #include <math.h>
 
 #include "document/open.h"
 #include "document/tuning.h"
 #include "formats/graph-file.h"
 #include "support/documents.h"
+
+static const char *folder;
 
 static TbDocument *
 open_document (const char *path, const char *setting)
@@ -25,7 +26,7 @@ open_document (const char *path, const char *setting)
 static TbDocument *
 open_ramp (const char *setting)
 {
-  g_autofree char *path = tb_write_ramp (g_get_user_data_dir (), "ramp.csv");
+  g_autofree char *path = tb_write_ramp (folder, "ramp.csv");
 
   return open_document (path, setting);
 }
@@ -194,14 +195,16 @@ test_saved_elsewhere_opens_the_same (void)
 {
   g_autoptr (TbDocument) document = open_ramp (NULL);
   g_autoptr (TbDocument) reopened = NULL;
-  g_autofree char *beside = g_build_filename (g_get_user_data_dir (), "a.trueband", NULL);
-  g_autofree char *elsewhere = g_build_filename (g_get_user_cache_dir (), "b.trueband", NULL);
+  g_autofree char *beside = g_build_filename (folder, "a.trueband", NULL);
+  g_autoptr (TbFolder) other_folder = tb_folder_new ();
+  g_autofree char *nowhere = g_build_filename (folder, "absent", "a.trueband", NULL);
+  g_autofree char *elsewhere = g_build_filename (other_folder, "b.trueband", NULL);
   g_autofree char *text = NULL;
 
   set_window_size (document, tb_document_get_selected (document), 12);
   tb_document_set_plotted (document, tb_channel_id_make ("file", "valve"), TRUE);
   tb_document_set_speed (document, 7);
-  g_assert_false (tb_document_save (document, elsewhere, NULL));
+  g_assert_false (tb_document_save (document, nowhere, NULL));
   g_assert_true (tb_document_is_modified (document));
   g_assert_true (tb_document_save (document, beside, NULL));
   g_assert_false (tb_document_is_modified (document));
@@ -210,7 +213,7 @@ test_saved_elsewhere_opens_the_same (void)
 
   g_object_unref (document);
   document = open_document (beside, NULL);
-  g_mkdir_with_parents (g_get_user_cache_dir (), 0700);
+
   g_assert_true (tb_document_save (document, elsewhere, NULL));
   reopened = open_document (elsewhere, NULL);
   g_assert_cmpint (get_size_at (reopened, 100), ==, 12);
@@ -280,7 +283,10 @@ test_example_tells_its_story_in_ten_seconds (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_autoptr (TbFolder) own_folder = tb_folder_new ();
+
+  folder = own_folder;
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/document/first-plots", test_first_plots);
   g_test_add_func ("/document/undo", test_one_drag_is_one_step);
   g_test_add_func ("/document/wrong-edit", test_wrong_edit_changes_nothing);

@@ -1,6 +1,8 @@
 /* For tests of a document and of the widgets that show one. */
 #pragma once
 
+#include <glib/gstdio.h>
+
 #include "document/document.h"
 
 /* Runs the main loop until @condition holds. The test's own time limit ends a wait in vain. */
@@ -32,6 +34,30 @@ tb_count_values (TbDocument *document, const char *node_id, const char *name)
   return series ? tb_series_get_totals (series).n_values : 0;
 }
 
+/* The path of a temporary folder, which is removed with its files when it is freed. */
+typedef char TbFolder;
+
+static inline TbFolder *
+tb_folder_new (void)
+{
+  return g_dir_make_tmp ("trueband-XXXXXX", NULL);
+}
+
+static inline void
+tb_folder_free (TbFolder *folder)
+{
+  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
+
+  for (const char *name = g_dir_read_name (dir); name; name = g_dir_read_name (dir)) {
+    g_autofree char *path = g_build_filename (folder, name, NULL);
+    g_remove (path);
+  }
+  g_rmdir (folder);
+  g_free (folder);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TbFolder, tb_folder_free)
+
 /* Writes a recording, and returns its path. It has TB_RAMP_ROWS rows, one a second: a counter `n`,
  * a channel `p` that rises from 0 by 0.1 a row with a zigzag of ±0.01, an empty column, and a flag.
  */
@@ -45,7 +71,7 @@ tb_write_ramp (const char *folder, const char *name)
   for (int row = 0; row < TB_RAMP_ROWS; row++)
     g_string_append_printf (text, "2024-05-01T10:%02d:%02dZ,%d,%de-2,,%d\n", row / 60, row % 60,
                             row, 10 * row + (row % 2 ? 1 : -1), row / 50 % 2);
-  g_assert_cmpint (g_mkdir_with_parents (folder, 0700), ==, 0);
+
   g_assert_true (g_file_set_contents (path, text->str, -1, NULL));
   return path;
 }
