@@ -70,6 +70,16 @@ show_message (TbMainWindow *self, const char *text, gboolean is_error)
   adw_toast_overlay_add_toast (self->toasts, self->toast);
 }
 
+/* Where a run has ended without a row, the page itself gives the reason. */
+static void
+on_message (TbMainWindow *self, const char *text, gboolean is_error)
+{
+  const TbRunStatus *status = tb_document_get_status (self->document);
+
+  if (!status->has_finished || status->counters[TB_COUNTER_ROWS] > 0)
+    show_message (self, text, is_error);
+}
+
 static void
 update_chrome (TbMainWindow *self)
 {
@@ -134,7 +144,7 @@ show_graph (TbMainWindow *self, TbGraph *graph, GError *error)
   drop_document (self);
   self->document = document;
   g_signal_connect_swapped (document, "graph-changed", G_CALLBACK (update_chrome), self);
-  g_signal_connect_swapped (document, "message", G_CALLBACK (show_message), self);
+  g_signal_connect_swapped (document, "message", G_CALLBACK (on_message), self);
   if (self->toast)
     adw_toast_dismiss (self->toast);
 

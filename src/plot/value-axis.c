@@ -4,7 +4,8 @@
 
 #include "plot/time-axis.h"
 
-#define TICK_SPACING_PX 26
+#define TICK_SPACING_PX 22
+#define MAX_DIVISIONS 10
 #define PADDING 0.06
 #define USUAL_BAND_QUANTILE 0.5
 #define MAX_BAND_RATIO 2.5 /* to the usual band */
@@ -99,9 +100,11 @@ tb_value_axis_make (const GArray *bins, const TbChannelInfo *info, const double 
   grain = tb_round_step (span / 25);
   axis.low = floor ((axis.low - PADDING * span) / grain) * grain;
   axis.high = ceil ((axis.high + PADDING * span) / grain) * grain;
-  axis.step =
-      tb_round_step ((axis.high - axis.low) / MAX ((bottom_px - top_px) / TICK_SPACING_PX, 5) *
-                     (bottom_px - top_px > 200 ? 1.5 : 1));
+  axis.step = tb_round_step ((axis.high - axis.low) /
+                             CLAMP ((bottom_px - top_px) / TICK_SPACING_PX, 3.5, MAX_DIVISIONS));
+  /* One tick alone gives no scale. */
+  if (floor (axis.high / axis.step) <= ceil (axis.low / axis.step))
+    axis.step = tb_round_step (axis.step / 2.6);
   return axis;
 }
 

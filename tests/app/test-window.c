@@ -23,6 +23,8 @@ set_up (Fixture *fixture, gconstpointer data)
   fixture->folder = tb_folder_new ();
   fixture->clock = tb_clock_new_manual (STREAM_START_NS + TB_HOUR_NS);
   g_set_weak_pointer (&fixture->window, tb_main_window_new (application, fixture->clock));
+  /* The display's pointer rests over the plots, and would put a cursor into the pixels. */
+  gtk_widget_set_can_target (gtk_window_get_child (GTK_WINDOW (fixture->window)), FALSE);
   gtk_window_present (GTK_WINDOW (fixture->window));
 }
 
@@ -344,6 +346,16 @@ test_bad_graph_is_explained (Fixture *fixture, gconstpointer data)
 }
 
 static void
+test_missing_file_is_explained (Fixture *fixture, gconstpointer data)
+{
+  g_autofree char *path = g_build_filename (fixture->folder, "<b>&.csv", NULL);
+
+  open_location (fixture, path);
+  tb_wait_for_results (fixture->document);
+  g_assert_nonnull (find (await (fixture->window, "#notice"), "<b>&.csv: No such file"));
+}
+
+static void
 test_closing_asks_and_saves (Fixture *fixture, gconstpointer data)
 {
   g_autofree char *path = g_build_filename (fixture->folder, "ramp.trueband", NULL);
@@ -382,6 +394,7 @@ main (int argc, char **argv)
     { "/window/channels", test_unticking_every_channel },
     { "/window/drop", test_dropped_file_is_plotted },
     { "/window/bad-graph", test_bad_graph_is_explained },
+    { "/window/missing-file", test_missing_file_is_explained },
     { "/window/closing", test_closing_asks_and_saves },
   };
   int status;

@@ -94,7 +94,8 @@ dup_threshold_unit (const TbTuning *tuning, const TbChannelInfo *info)
   if (tuning->control != TB_CONTROL_SLOPE)
     return g_strdup (info->unit);
   per = tb_dup_duration_text (tuning->per_ns);
-  return g_strconcat (info->unit, "/", per + (per[0] == '1' && g_ascii_isalpha (per[1])), NULL);
+  return g_strconcat (*info->unit ? info->unit : "1", "/",
+                      per + (per[0] == '1' && g_ascii_isalpha (per[1])), NULL);
 }
 
 static void

@@ -156,11 +156,21 @@ arrange_areas (TbPlotStack *self, const GArray *ids)
   }
 }
 
+static gboolean
+scroll_to_end (GtkWidget *scroller, GdkFrameClock *clock, gpointer user_data)
+{
+  GtkAdjustment *adjustment = gtk_scrolled_window_get_vadjustment (GTK_SCROLLED_WINDOW (scroller));
+
+  gtk_adjustment_set_value (adjustment, gtk_adjustment_get_upper (adjustment));
+  return G_SOURCE_REMOVE;
+}
+
+/* This is called during the layout, which is too late to scroll in the same frame. */
 static void
-on_height_changed (TbPlotStack *self, GtkAdjustment *adjustment)
+on_height_changed (TbPlotStack *self)
 {
   if (self->scrolls_to_end)
-    gtk_adjustment_set_value (adjustment, gtk_adjustment_get_upper (adjustment));
+    gtk_widget_add_tick_callback (GTK_WIDGET (self->scroller), scroll_to_end, NULL, NULL);
   self->scrolls_to_end = FALSE;
 }
 
