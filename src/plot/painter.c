@@ -47,7 +47,8 @@ tb_painter_init (TbPainter *painter, cairo_t *cr, gboolean is_dark, const char *
   pango_attr_list_insert (attributes, pango_attr_font_features_new ("tnum"));
   pango_layout_set_attributes (painter->layout, attributes);
   pango_layout_set_single_paragraph_mode (painter->layout, TRUE);
-  pango_layout_set_ellipsize (painter->layout, PANGO_ELLIPSIZE_END);
+  /* Names of channels often differ only at their end. */
+  pango_layout_set_ellipsize (painter->layout, PANGO_ELLIPSIZE_MIDDLE);
 
   cairo_font_options_destroy (options);
   pango_attr_list_unref (attributes);

@@ -49,7 +49,7 @@ typedef struct {
   TbColor color;
   gboolean is_bold;
   double anchor;    /* which part of the text lies at x: 0 its start, 1 its end */
-  double max_width; /* longer text ends in an ellipsis; 0 for no limit */
+  double max_width; /* longer text loses its middle; 0 for no limit */
 } TbTextStyle;
 
 /* Both take plain text, and return its width. @y is the baseline. */
