@@ -1,0 +1,3 @@
+foreach name : ['expression']
+  unit_tests += [['expr', name, [harness_dep]]]
+endforeach

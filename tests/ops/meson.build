@@ -1,0 +1,3 @@
+foreach name : ['aggregate', 'alarm', 'every-operator', 'fill', 'formula', 'join', 'resample', 'size-control']
+  unit_tests += [['ops', name, [harness_dep]]]
+endforeach

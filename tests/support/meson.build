@@ -18,3 +18,14 @@ source_probe_dep = declare_dependency(
   ),
   dependencies: formats_dep,
 )
+
+harness_dep = declare_dependency(
+  link_with: static_library(
+    'tb-harness',
+    'harness.c',
+    'rows.c',
+    include_directories: test_include,
+    dependencies: document_dep,
+  ),
+  dependencies: document_dep,
+)
