@@ -1,2 +1,3 @@
-unit_tests += [['cli', 'inspect', [source_probe_dep]]]
+unit_tests += [['cli', 'inspect', [harness_dep, source_probe_dep]]]
 unit_tests += [['cli', 'plot', document_dep]]
+unit_tests += [['cli', 'run', [harness_dep, stream_server_dep]]]

@@ -1,6 +1,7 @@
 /* `trueband-cli inspect`, run as a program that reads from a pipe. */
 #include <json-glib/json-glib.h>
 
+#include "support/program.h"
 #include "support/source-probe.h"
 
 static const char recording[] = "Time;Temp (°C);\"say \"\"p\"\"\";Spare;State\n"
@@ -14,25 +15,12 @@ static const char recording[] = "Time;Temp (°C);\"say \"\"p\"\"\";Spare;State\n
 static char *
 inspect (const char *arguments, const char *input, int expected_status)
 {
-  g_autofree char *program = g_test_build_filename (G_TEST_BUILT, "..", "trueband-cli", NULL);
-  g_autofree char *quoted = g_shell_quote (program);
-  g_autofree char *command = g_strjoin (" ", quoted, "inspect", arguments, NULL);
-  g_autoptr (GSubprocess) process = NULL;
-  g_autoptr (GError) error = NULL;
-  g_autofree char *out = NULL, *err = NULL;
-  g_auto (GStrv) argv = NULL;
+  g_autoptr (TbProgram) program = tb_program_new ();
+  g_autofree char *command = g_strconcat ("inspect ", arguments, NULL);
 
-  g_assert_true (g_shell_parse_argv (command, NULL, &argv, NULL));
-  process = g_subprocess_newv ((const char *const *) argv,
-                               (input ? G_SUBPROCESS_FLAGS_STDIN_PIPE : 0) |
-                                   G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE,
-                               &error);
-  g_assert_no_error (error);
-  g_subprocess_communicate_utf8 (process, input, NULL, &out, &err, &error);
-  g_assert_no_error (error);
-  g_assert_cmpint (g_subprocess_get_exit_status (process), ==, expected_status);
-  g_assert_cmpstr (expected_status == 0 ? err : out, ==, "");
-  return g_strdup (expected_status == 0 ? out : err);
+  g_assert_cmpint (tb_program_run (program, command, input), ==, expected_status);
+  g_assert_cmpstr (expected_status == 0 ? program->err : program->out, ==, "");
+  return g_strdup (expected_status == 0 ? program->out : program->err);
 }
 
 static JsonObject *

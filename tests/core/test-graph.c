@@ -99,7 +99,7 @@ test_written_in_a_stable_order (void)
       "  \"nodes\": [\n"
       "    {\"id\": \"é\\\"\", \"op\": \"simulate\", \"seed\": 2, \"window\": 5},\n"
       "    {\"id\": \"a\", \"op\": \"alarm\", \"in\": [\"é\\\"\"], \"channel\": \"value\", "
-      "\"above\": 1e-08}\n"
+      "\"above\": 1e-8}\n"
       "  ],\n"
       "  \"view\": {\"x\": [1, true]}\n"
       "}\n";

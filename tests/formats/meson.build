@@ -1,4 +1,5 @@
 unit_tests += [
+  ['formats', 'csv-writer', [harness_dep]],
   ['formats', 'json-payload', [source_probe_dep]],
   ['formats', 'number', [formats_dep]],
   ['formats', 'table-layout', [source_probe_dep]],

@@ -136,7 +136,7 @@ test_accuracy_bounds_every_truth (void)
 
   for (guint i = 0; i < 2000; i++) {
     const double reading = g_rand_double_range (random, -2, 2);
-    const double error = CLAMP (g_rand_double_range (random, -2, 2), -1, 1) *
+    const double error = fmax (-1, fmin (g_rand_double_range (random, -2, 2), 1)) *
                          tb_channel_number (&readings->channels[i % 2], TB_LANE_ACCURACY, 0);
 
     tb_channel_put_number (&readings->channels[i % 2], TB_LANE_VALUE, i / 2, reading);

@@ -23,6 +23,7 @@ harness_dep = declare_dependency(
   link_with: static_library(
     'tb-harness',
     'harness.c',
+    'program.c',
     'rows.c',
     include_directories: test_include,
     dependencies: document_dep,

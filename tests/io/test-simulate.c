@@ -1,0 +1,80 @@
+#include "support/harness.h"
+
+static TbBatch *
+simulate (const char *parameters)
+{
+  g_autofree char *node = g_strdup_printf ("{'id': 's', 'op': 'simulate', %s}", parameters);
+  g_autoptr (TbOutcome) outcome = tb_test_run (TB_PROPAGATION_OFF, 0, node);
+
+  return tb_batch_dup (tb_outcome_get_rows (outcome, "s"));
+}
+
+static void
+test_truth_and_systematic_faults (void)
+{
+  g_autoptr (TbBatch) rows = simulate (
+      "'start': '1970-01-01T01:00:10+01:00', 'interval': '2s', 'duration': '10s', 'output': "
+      "'both', 'signals': {"
+      "'ramp': {'level': 10, 'slope': '60/min', 'slope_from': '2s', 'slope_onset': '4s', 'bias': "
+      "1, 'gain': '10%', 'drift': 0.5},"
+      "'wave': {'amplitude': 2, 'period': '8s', 'step': 0.3, 'step_at': '4s', 'resolution': 0.5}}");
+
+  tb_assert_times (&rows->time, "10 12 14 16 18");
+  tb_assert_lane (rows, "ramp.truth", VALUE, "10 10 10.5 12 14");
+  tb_assert_lane (rows, "ramp", VALUE, "12 13 14.55 17.2 20.4");
+  tb_assert_lane (rows, "wave.truth", VALUE, "0 2 0.3 -1.7 0.3");
+  tb_assert_lane (rows, "wave", VALUE, "0 2 0.5 -1.5 0.5");
+}
+
+/* The tolerances are four standard errors. */
+static void
+test_random_faults (void)
+{
+  g_autoptr (TbBatch) rows =
+      simulate ("'duration': 40000, 'signals': {'x': {'noise': 2, 'smoothing': 0.5}, 'y': "
+                "{'dropout': '20%', 'dropout_length': 4}}");
+  double squares = 0, products = 0, n_lost = 0;
+
+  for (guint row = 1; row < 40000; row++) {
+    const double x = tb_channel_number (&rows->channels[0], TB_LANE_VALUE, row);
+
+    squares += x * x;
+    products += x * tb_channel_number (&rows->channels[0], TB_LANE_VALUE, row - 1);
+    n_lost += !tb_channel_has_value (&rows->channels[1], row);
+  }
+  g_assert_cmpfloat_with_epsilon (sqrt (squares / 40000), 2, 0.04);
+  g_assert_cmpfloat_with_epsilon (products / squares, 0.5, 0.018);
+  g_assert_cmpfloat_with_epsilon (n_lost / 40000, 0.2, 0.016);
+}
+
+static void
+test_seed (void)
+{
+  g_autoptr (TbBatch) first = simulate ("'duration': 10, 'seed': 5");
+  g_autoptr (TbBatch) again = simulate ("'duration': 10, 'seed': 5");
+  g_autoptr (TbBatch) other = simulate ("'duration': 10, 'seed': 6");
+
+  tb_assert_same_rows (first, again);
+  g_assert_cmpfloat (tb_channel_number (&first->channels[0], TB_LANE_VALUE, 0), !=,
+                     tb_channel_number (&other->channels[0], TB_LANE_VALUE, 0));
+}
+
+static void
+test_wrong_timing (void)
+{
+  tb_assert_fails ("{'id': 's', 'op': 'simulate', 'start': 'soon'}", "start: “soon” is not a time");
+  tb_assert_fails ("{'id': 's', 'op': 'simulate', 'interval': 'none'}", "needs a duration");
+  tb_assert_fails ("{'id': 's', 'op': 'simulate', 'interval': '1year', 'duration': 1000}",
+                   "after the year 2115");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/simulate/truth-and-systematic-faults", test_truth_and_systematic_faults);
+  g_test_add_func ("/simulate/random-faults", test_random_faults);
+  g_test_add_func ("/simulate/seed", test_seed);
+  g_test_add_func ("/simulate/wrong-timing", test_wrong_timing);
+  return g_test_run ();
+}
