@@ -45,42 +45,21 @@ create_surface (TbPictureFormat format, GByteArray *bytes, int width, int height
   return surface;
 }
 
-/* Each plot gets @spare_px more than it needs. */
-static void
-draw_stack (cairo_t *cr, const GPtrArray *plots, const TbScene *scene, int spare_px,
-            gboolean is_dark)
+GBytes *
+tb_picture_paint (int width, int height, gboolean is_dark, TbPictureFormat format,
+                  TbPaintFunc paint, gconstpointer user_data, GError **error)
 {
-  g_auto (TbPainter) painter = { 0 };
+  g_autoptr (GByteArray) bytes = g_byte_array_new ();
+  cairo_surface_t *surface = create_surface (format, bytes, width, height);
+  cairo_t *cr = cairo_create (surface);
+  cairo_status_t status;
+  TbPainter painter;
 
   tb_painter_init (&painter, cr, is_dark, NULL);
   tb_painter_set_color (&painter, painter.palette->background, 1);
   cairo_paint (cr);
-  for (guint i = 0; i < plots->len; i++) {
-    const int height = tb_plot_get_min_height (plots->pdata[i]) + spare_px;
-    tb_plot_draw (plots->pdata[i], &painter, scene, height);
-    cairo_translate (cr, 0, height);
-  }
-  tb_draw_footer (&painter, scene);
-}
-
-GBytes *
-tb_picture_render (const GPtrArray *plots, const TbScene *scene, int height, gboolean is_dark,
-                   TbPictureFormat format, GError **error)
-{
-  g_autoptr (GByteArray) bytes = g_byte_array_new ();
-  const int width = TB_LEFT_MARGIN_PX + scene->axis.n_columns + TB_RIGHT_MARGIN_PX;
-  int min_height = TB_FOOTER_HEIGHT_PX;
-  cairo_surface_t *surface;
-  cairo_status_t status;
-  cairo_t *cr;
-
-  for (guint i = 0; i < plots->len; i++)
-    min_height += tb_plot_get_min_height (plots->pdata[i]);
-  height = MAX (height, min_height);
-
-  surface = create_surface (format, bytes, width, height);
-  cr = cairo_create (surface);
-  draw_stack (cr, plots, scene, (height - min_height) / (int) MAX (plots->len, 1), is_dark);
+  paint (&painter, user_data);
+  tb_painter_clear (&painter);
   status = cairo_status (cr);
   cairo_destroy (cr);
   if (status == CAIRO_STATUS_SUCCESS && format == TB_PICTURE_PNG)
@@ -96,4 +75,38 @@ tb_picture_render (const GPtrArray *plots, const TbScene *scene, int height, gbo
     return NULL;
   }
   return g_byte_array_free_to_bytes (g_steal_pointer (&bytes));
+}
+
+typedef struct {
+  const GPtrArray *plots;
+  const TbScene *scene;
+  int spare_px; /* what each plot gets beyond its need */
+} Stack;
+
+static void
+draw_stack (TbPainter *painter, gconstpointer user_data)
+{
+  const Stack *stack = user_data;
+
+  for (guint i = 0; i < stack->plots->len; i++) {
+    const int height = tb_plot_get_min_height (stack->plots->pdata[i]) + stack->spare_px;
+    tb_plot_draw (stack->plots->pdata[i], painter, stack->scene, height);
+    cairo_translate (painter->cr, 0, height);
+  }
+  tb_draw_footer (painter, stack->scene);
+}
+
+GBytes *
+tb_picture_render (const GPtrArray *plots, const TbScene *scene, int height, gboolean is_dark,
+                   TbPictureFormat format, GError **error)
+{
+  const int width = TB_LEFT_MARGIN_PX + scene->axis.n_columns + TB_RIGHT_MARGIN_PX;
+  int min_height = TB_FOOTER_HEIGHT_PX;
+
+  for (guint i = 0; i < plots->len; i++)
+    min_height += tb_plot_get_min_height (plots->pdata[i]);
+  height = MAX (height, min_height);
+  return tb_picture_paint (
+      width, height, is_dark, format, draw_stack,
+      &(Stack){ plots, scene, (height - min_height) / (int) MAX (plots->len, 1) }, error);
 }

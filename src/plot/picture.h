@@ -12,6 +12,12 @@ typedef enum {
 /* By the ending of @path. */
 gboolean tb_picture_find_format (const char *path, TbPictureFormat *format, GError **error);
 
+typedef void (*TbPaintFunc) (TbPainter *painter, gconstpointer user_data);
+
+/* A picture of whatever @paint draws on the background. */
+GBytes *tb_picture_paint (int width, int height, gboolean is_dark, TbPictureFormat format,
+                          TbPaintFunc paint, gconstpointer user_data, GError **error);
+
 /* Draws @plots (TbPlot) above their footer, as wide as the scene. The picture is higher than
  * @height if they need it. */
 GBytes *tb_picture_render (const GPtrArray *plots, const TbScene *scene, int height,
