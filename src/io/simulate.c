@@ -1,4 +1,6 @@
 /* simulate: seeded signals whose truth is known, read by sensors with known faults. */
+#include "io/simulate.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 #include <string.h>
@@ -11,20 +13,21 @@ typedef enum {
   OUTPUT_READINGS,
   OUTPUT_TRUTH,
   OUTPUT_BOTH,
+  OUTPUT_EXACT,
 } Output;
 
-static const char *const output_names[] = { "readings", "truth", "both", NULL };
+static const char *const output_names[] = { "readings", "truth", "both", "exact", NULL };
 
 typedef struct {
   TbSchema *schema;
   GPtrArray *signals;
   Output output;
-  gint64 start_ns, interval_ns;
-  gint64 n_rows, n_emitted;
+  TbSimulationTiming timing;
+  gint64 n_emitted;
 } Simulation;
 
-static gboolean
-read_timing (const TbSettings *settings, Simulation *simulation, GError **error)
+gboolean
+tb_simulation_read_timing (const TbSettings *settings, TbSimulationTiming *timing, GError **error)
 {
   g_autofree char *start = tb_settings_dup_text (settings, "start");
   const TbLength length = tb_settings_get_length (settings, "duration");
@@ -34,17 +37,19 @@ read_timing (const TbSettings *settings, Simulation *simulation, GError **error)
       !timestamp.has_date || timestamp.depends_on_order)
     return tb_fail (error, TB_ERROR_GRAPH,
                     _ ("start: “%s” is not a time such as 2026-01-01T00:00:00Z"), start);
-  simulation->start_ns = timestamp.wall_ns - timestamp.offset_ns;
+  timing->start_ns = timestamp.wall_ns - timestamp.offset_ns;
+  timing->delay_ns = tb_settings_get_duration_ns (settings, "delay");
 
-  simulation->interval_ns = tb_settings_has (settings, "interval")
-                                ? tb_settings_get_duration_ns (settings, "interval")
-                                : TB_SECOND_NS;
-  if (simulation->interval_ns == 0)
+  timing->interval_ns = tb_settings_has (settings, "interval")
+                            ? tb_settings_get_duration_ns (settings, "interval")
+                            : TB_SECOND_NS;
+  if (timing->interval_ns == 0)
     return tb_fail (error, TB_ERROR_GRAPH, _ ("interval: a simulation needs a duration here"));
-  simulation->n_rows = length.unit == TB_LENGTH_ROWS
-                           ? length.count
-                           : (tb_length_to_ns (length) - 1) / simulation->interval_ns + 1;
-  if (simulation->n_rows > (TB_TIME_LIMIT_NS - simulation->start_ns) / simulation->interval_ns)
+  timing->n_rows = length.unit == TB_LENGTH_ROWS
+                       ? length.count
+                       : (tb_length_to_ns (length) - 1) / timing->interval_ns + 1;
+  if (timing->n_rows >
+      (TB_TIME_LIMIT_NS - timing->start_ns - timing->delay_ns) / timing->interval_ns)
     return tb_fail (error, TB_ERROR_LIMIT,
                     _ ("duration: the simulation would end after the year 2115"));
   return TRUE;
@@ -54,12 +59,12 @@ static gboolean
 check (const TbSettings *settings, GError **error)
 {
   g_autoptr (GVariant) signals = tb_settings_dup_value (settings, "signals");
-  Simulation simulation;
+  TbSimulationTiming timing;
 
   if (g_variant_n_children (signals) == 0 || g_variant_n_children (signals) > TB_MAX_CHANNELS / 2)
     return tb_fail (error, TB_ERROR_GRAPH, _ ("signals: there must be from 1 to %d"),
                     TB_MAX_CHANNELS / 2);
-  return read_timing (settings, &simulation, error);
+  return tb_simulation_read_timing (settings, &timing, error);
 }
 
 static void
@@ -85,13 +90,13 @@ start (TbNode *node, GError **error)
   const TbSettings *settings = tb_node_get_settings (node);
   g_autoptr (GVariant) signals = tb_settings_dup_value (settings, "signals");
 
-  if (!read_timing (settings, simulation, error))
+  if (!tb_simulation_read_timing (settings, &simulation->timing, error))
     return FALSE;
   simulation->output = (Output) tb_settings_get_choice (settings, "output");
   simulation->signals = g_ptr_array_new_with_free_func ((GDestroyNotify) tb_simulated_signal_free);
   simulation->schema = tb_schema_new ();
   simulation->schema->has_date = TRUE;
-  simulation->schema->interval_ns = simulation->interval_ns;
+  simulation->schema->interval_ns = simulation->timing.interval_ns;
 
   for (gsize i = 0; i < g_variant_n_children (signals); i++) {
     g_autoptr (GVariant) values = NULL;
@@ -116,12 +121,14 @@ simulate_signal (const Simulation *simulation, guint index, TbBatch *batch)
 
   for (guint row = 0; row < n_rows; row++) {
     const double seconds =
-        (double) (tb_batch_time (batch, row) - simulation->start_ns) / TB_SECOND_NS;
+        (double) (tb_batch_time (batch, row) - simulation->timing.start_ns) / TB_SECOND_NS;
     const double truth = tb_simulated_signal_get_truth (signal, seconds);
 
     values[row].number = simulation->output == OUTPUT_TRUTH
                              ? truth
                              : tb_simulated_signal_measure (signal, seconds, truth);
+    if (simulation->output == OUTPUT_EXACT && !isnan (values[row].number))
+      values[row].number = truth;
     if (truths)
       truths[row].number = truth;
   }
@@ -131,20 +138,21 @@ static gboolean
 read_rows (TbNode *node, guint max_rows, GError **error)
 {
   Simulation *simulation = tb_node_get_state (node);
-  const guint count = (guint) MIN (max_rows, simulation->n_rows - simulation->n_emitted);
+  const guint count = (guint) MIN (max_rows, simulation->timing.n_rows - simulation->n_emitted);
   TbBatch *batch = tb_batch_new (simulation->schema);
   TbSlot *times = tb_column_allocate (&batch->time, count);
 
   for (guint row = 0; row < count; row++)
     batch->watermark_ns = times[row].whole =
-        simulation->start_ns + simulation->n_emitted++ * simulation->interval_ns;
+        simulation->timing.start_ns + simulation->timing.delay_ns +
+        simulation->n_emitted++ * simulation->timing.interval_ns;
   for (guint i = 0; i < simulation->signals->len; i++)
     simulate_signal (simulation, i, batch);
   tb_batch_pad (batch);
 
   tb_node_emit (node, batch);
-  tb_node_set_progress (node, (double) simulation->n_emitted / (double) simulation->n_rows);
-  if (simulation->n_emitted == simulation->n_rows)
+  tb_node_set_progress (node, (double) simulation->n_emitted / (double) simulation->timing.n_rows);
+  if (simulation->n_emitted == simulation->timing.n_rows)
     tb_node_end (node, NULL);
   return TRUE;
 }
@@ -167,13 +175,17 @@ static const TbParameter parameters[] = {
     N_ ("How long it runs: a number of rows, or a duration. Rows are 1 s apart unless “interval” "
         "is set."),
     .fallback = "'1h'" },
-  { "start", TB_PARAMETER_TEXT, N_ ("Start"), N_ ("The time of the first row."),
+  { "start", TB_PARAMETER_TEXT, N_ ("Start"), N_ ("When the signals begin."),
     .fallback = "'2026-01-01T00:00:00Z'" },
+  { "delay", TB_PARAMETER_DURATION, N_ ("Delay"),
+    N_ ("How long after the start the first row comes."), .fallback = "0",
+    .flags = TB_PARAMETER_MAY_BE_ZERO },
   { "seed", TB_PARAMETER_INTEGER, N_ ("Seed"),
     N_ ("The same seed, node id and channel name give the same noise and drop-outs."),
     .fallback = "1", .max = G_MAXUINT32, .slider_max = 100 },
   { "output", TB_PARAMETER_CHOICE, N_ ("Output"),
-    N_ ("The sensors’ readings; the truth in their place; or both, with the truth as NAME.truth."),
+    N_ ("The sensors’ readings; the truth in their place; both, with the truth as NAME.truth; "
+        "or exact readings, which have the drop-outs but no error."),
     .fallback = "'readings'", .choices = output_names },
   { 0 },
 };

@@ -23,6 +23,11 @@ const TbParameter tb_simulated_signal_parameters[] = {
     .fallback = "0", ANY_SIZE },
   { "step_at", TB_PARAMETER_DURATION, N_ ("Step at"), N_ ("How long after the start it comes."),
     FROM_THE_START },
+  { "step_every", TB_PARAMETER_DURATION, N_ ("Step every"),
+    N_ ("After this long the step is taken back, then taken again, and so on.") },
+  { "wrap", TB_PARAMETER_NUMBER, N_ ("Wrap"),
+    N_ ("Where a circular quantity starts again from 0, such as 360."), .fallback = "0",
+    .max = LARGEST },
   { "bias", TB_PARAMETER_NUMBER, N_ ("Bias"), N_ ("What the sensor adds to every reading."),
     .fallback = "0", ANY_SIZE },
   { "gain", TB_PARAMETER_AMOUNT, N_ ("Gain error"),
@@ -30,11 +35,22 @@ const TbParameter tb_simulated_signal_parameters[] = {
     .max = 1 },
   { "drift", TB_PARAMETER_RATE, N_ ("Drift"), N_ ("How fast its bias grows."), .fallback = "0",
     ANY_SIZE },
-  { "noise", TB_PARAMETER_NUMBER, N_ ("Noise"), N_ ("The standard deviation of its normal noise."),
+  { "noise", TB_PARAMETER_NUMBER, N_ ("Noise"), N_ ("The standard deviation of its noise."),
     .fallback = "0", .max = LARGEST },
   { "smoothing", TB_PARAMETER_NUMBER, N_ ("Smoothing"),
     N_ ("The correlation of the noise from one reading to the next."), .fallback = "0",
     .max = 0.999 },
+  { "tail_freedom", TB_PARAMETER_INTEGER, N_ ("Heavy tails"),
+    N_ ("Makes the noise Student’s t with this many degrees of freedom. Without it, it is normal."),
+    .min = 3, .max = 100 },
+  { "burst_every", TB_PARAMETER_DURATION, N_ ("Burst every"),
+    N_ ("Calm spells and bursts of noise take turns, each this long.") },
+  { "burst_noise", TB_PARAMETER_NUMBER, N_ ("Burst noise"),
+    N_ ("The standard deviation of the noise in a burst."), .fallback = "0", .max = LARGEST },
+  { "update_every", TB_PARAMETER_DURATION, N_ ("Update every"),
+    N_ ("The sensor measures only this often, and repeats its reading in the rows between.") },
+  { "stuck_at", TB_PARAMETER_DURATION, N_ ("Stuck at"),
+    N_ ("How long after the start the sensor freezes.") },
   { "resolution", TB_PARAMETER_NUMBER, N_ ("Resolution"),
     N_ ("Readings are rounded to multiples of this."), .fallback = "0", .max = LARGEST },
   { "dropout", TB_PARAMETER_AMOUNT, N_ ("Drop-outs"),
@@ -47,13 +63,18 @@ const TbParameter tb_simulated_signal_parameters[] = {
 
 struct TbSimulatedSignal {
   double level, slope, slope_from_s, slope_onset_s, amplitude, period_s, step, step_at_s;
+  double step_every_s, wrap;
   double bias, gain, drift, noise, smoothing, resolution;
+  double burst_every_s, burst_noise, update_every_s, stuck_at_s;
+  gint64 tail_freedom;
   double dropout_chance;
   gint64 dropout_length;
 
   GRand *random;
   double unit_noise; /* the last draw, of standard deviation 1 */
   gint64 n_still_lost;
+  double reading;
+  double update; /* the number of the update that gave it */
 };
 
 static double
@@ -68,6 +89,20 @@ draw_normal (GRand *random)
   const double radius = sqrt (-2 * log (1 - g_rand_double (random)));
 
   return radius * cos (2 * G_PI * g_rand_double (random));
+}
+
+/* Of standard deviation 1. */
+static double
+draw_noise (TbSimulatedSignal *signal)
+{
+  const double normal = draw_normal (signal->random);
+  double squares = 0;
+
+  if (signal->tail_freedom == 0)
+    return normal;
+  for (gint64 i = 0; i < signal->tail_freedom; i++)
+    squares += pow (draw_normal (signal->random), 2);
+  return normal * sqrt ((double) (signal->tail_freedom - 2) / squares);
 }
 
 TbSimulatedSignal *
@@ -85,10 +120,18 @@ tb_simulated_signal_new (GVariant *values, const guint32 *seeds, guint n_seeds)
     .period_s = get_seconds (&settings, "period"),
     .step = tb_settings_get_number (&settings, "step"),
     .step_at_s = get_seconds (&settings, "step_at"),
+    .step_every_s = get_seconds (&settings, "step_every"),
+    .wrap = tb_settings_get_number (&settings, "wrap"),
     .bias = tb_settings_get_number (&settings, "bias"),
     .gain = tb_settings_get_amount (&settings, "gain", 1),
     .noise = tb_settings_get_number (&settings, "noise"),
     .smoothing = tb_settings_get_number (&settings, "smoothing"),
+    .tail_freedom = tb_settings_get_integer (&settings, "tail_freedom"),
+    .burst_every_s = get_seconds (&settings, "burst_every"),
+    .burst_noise = tb_settings_get_number (&settings, "burst_noise"),
+    .update_every_s = get_seconds (&settings, "update_every"),
+    .stuck_at_s = get_seconds (&settings, "stuck_at"),
+    .update = -1,
     .resolution = tb_settings_get_number (&settings, "resolution"),
     .dropout_length = tb_settings_get_integer (&settings, "dropout_length"),
     .random = g_rand_new_with_seed_array (seeds, n_seeds),
@@ -98,7 +141,7 @@ tb_simulated_signal_new (GVariant *values, const guint32 *seeds, guint n_seeds)
   signal->drift = tb_settings_get_amount (&settings, "drift", signal->level);
   signal->dropout_chance =
       lost_share / (lost_share + (1 - lost_share) * (double) signal->dropout_length);
-  signal->unit_noise = draw_normal (signal->random);
+  signal->unit_noise = draw_noise (signal);
   return signal;
 }
 
@@ -109,6 +152,25 @@ tb_simulated_signal_free (TbSimulatedSignal *signal)
   g_free (signal);
 }
 
+/* How many whole periods have passed. The allowance keeps 0.3 s from being 2.999… times 0.1 s. */
+static double
+count_periods (double seconds, double period_s)
+{
+  return floor (seconds / period_s + 1e-9);
+}
+
+static gboolean
+is_odd_period (double seconds, double period_s)
+{
+  return period_s > 0 && ((gint64) count_periods (seconds, period_s) & 1) != 0;
+}
+
+static double
+wrap (const TbSimulatedSignal *signal, double value)
+{
+  return signal->wrap > 0 ? value - signal->wrap * floor (value / signal->wrap) : value;
+}
+
 double
 tb_simulated_signal_get_truth (const TbSimulatedSignal *signal, double seconds)
 {
@@ -116,31 +178,55 @@ tb_simulated_signal_get_truth (const TbSimulatedSignal *signal, double seconds)
   const double effective_s = ramp_s < signal->slope_onset_s
                                  ? ramp_s * ramp_s / (2 * signal->slope_onset_s)
                                  : ramp_s - signal->slope_onset_s / 2;
+  const gboolean has_stepped = seconds >= signal->step_at_s &&
+                               !is_odd_period (seconds - signal->step_at_s, signal->step_every_s);
+  const double wave =
+      signal->amplitude != 0 ? signal->amplitude * sin (2 * G_PI * seconds / signal->period_s) : 0;
 
-  return signal->level + signal->slope * effective_s +
-         signal->amplitude * sin (2 * G_PI * seconds / signal->period_s) +
-         (seconds >= signal->step_at_s ? signal->step : 0);
+  return wrap (signal, signal->level + signal->slope * effective_s + wave +
+                           (has_stepped ? signal->step : 0));
+}
+
+/* Whether the sensor takes a new reading now, or repeats its last. */
+static gboolean
+take_update (TbSimulatedSignal *signal, double seconds)
+{
+  const double last = signal->update;
+
+  if (last >= 0 && signal->stuck_at_s > 0 && seconds >= signal->stuck_at_s)
+    return FALSE;
+  signal->update =
+      signal->update_every_s > 0 ? count_periods (seconds, signal->update_every_s) : last + 1;
+  return signal->update > last;
+}
+
+static double
+disturb (const TbSimulatedSignal *signal, double seconds, double truth)
+{
+  const double noise =
+      is_odd_period (seconds, signal->burst_every_s) ? signal->burst_noise : signal->noise;
+  const double reading = wrap (signal, truth * (1 + signal->gain) + signal->bias +
+                                           signal->drift * seconds + noise * signal->unit_noise);
+
+  /* Dividing gives 0.3 where multiplying by 0.1 gives 0.30000000000000004. */
+  return signal->resolution > 0 ? round (reading / signal->resolution) / (1 / signal->resolution)
+                                : reading;
 }
 
 double
 tb_simulated_signal_measure (TbSimulatedSignal *signal, double seconds, double truth)
 {
-  double reading;
-
   /* Both are always drawn, so that changing one fault leaves the other as it was. */
-  signal->unit_noise =
-      signal->smoothing * signal->unit_noise +
-      sqrt (1 - signal->smoothing * signal->smoothing) * draw_normal (signal->random);
+  signal->unit_noise = signal->smoothing * signal->unit_noise +
+                       sqrt (1 - signal->smoothing * signal->smoothing) * draw_noise (signal);
   if (g_rand_double (signal->random) < signal->dropout_chance && signal->n_still_lost == 0)
     signal->n_still_lost = signal->dropout_length;
+  if (take_update (signal, seconds))
+    signal->reading = disturb (signal, seconds, truth);
+
   if (signal->n_still_lost > 0) {
     signal->n_still_lost--;
     return NAN;
   }
-
-  reading = truth * (1 + signal->gain) + signal->bias + signal->drift * seconds +
-            signal->noise * signal->unit_noise;
-  /* Dividing gives 0.3 where multiplying by 0.1 gives 0.30000000000000004. */
-  return signal->resolution > 0 ? round (reading / signal->resolution) / (1 / signal->resolution)
-                                : reading;
+  return signal->reading;
 }

@@ -48,6 +48,52 @@ test_random_faults (void)
 }
 
 static void
+test_repeating_and_freezing (void)
+{
+  g_autoptr (TbBatch) rows =
+      simulate ("'start': '1970-01-01T00:00:00Z', 'delay': '1s', 'duration': 6, 'signals': {"
+                "'square': {'step': 1, 'step_every': '2s'},"
+                "'angle': {'level': 340, 'slope': 10, 'wrap': 360},"
+                "'polled': {'slope': 1, 'update_every': '3s'},"
+                "'frozen': {'slope': 1, 'stuck_at': '4s'}}");
+
+  tb_assert_times (&rows->time, "1 2 3 4 5 6");
+  tb_assert_lane (rows, "square", VALUE, "1 0 0 1 1 0");
+  tb_assert_lane (rows, "angle", VALUE, "350 0 10 20 30 40");
+  tb_assert_lane (rows, "polled", VALUE, "1 1 3 3 3 6");
+  tb_assert_lane (rows, "frozen", VALUE, "1 2 3 3 3 3");
+}
+
+/* Student's t with 5 degrees of freedom passes 3 standard deviations in 1.17% of its draws. */
+static void
+test_tails_and_bursts (void)
+{
+  g_autoptr (TbBatch) rows =
+      simulate ("'duration': 40000, 'signals': {'x': {'noise': 1, 'tail_freedom': 5}, 'y': "
+                "{'burst_noise': 1, 'burst_every': '10s'}}");
+  double n_far = 0;
+
+  for (guint row = 0; row < 40000; row++) {
+    n_far += fabs (tb_channel_number (&rows->channels[0], TB_LANE_VALUE, row)) > 3;
+    g_assert_cmpint (tb_channel_number (&rows->channels[1], TB_LANE_VALUE, row) != 0, ==,
+                     row % 20 >= 10);
+  }
+  g_assert_cmpfloat_with_epsilon (n_far / 40000, 0.0117, 0.0022);
+}
+
+static void
+test_exact_readings (void)
+{
+#define LOSSY "'duration': 100, 'signals': {'x': {'level': 7, 'noise': 1, 'dropout': 0.5}}"
+  g_autoptr (TbBatch) readings = simulate (LOSSY);
+  g_autoptr (TbBatch) exact = simulate (LOSSY ", 'output': 'exact'");
+
+  for (guint row = 0; row < 100; row++)
+    g_assert_cmpint (tb_channel_number (&exact->channels[0], TB_LANE_VALUE, row) == 7, ==,
+                     tb_channel_has_value (&readings->channels[0], row));
+}
+
+static void
 test_seed (void)
 {
   g_autoptr (TbBatch) first = simulate ("'duration': 10, 'seed': 5");
@@ -74,6 +120,9 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/simulate/truth-and-systematic-faults", test_truth_and_systematic_faults);
   g_test_add_func ("/simulate/random-faults", test_random_faults);
+  g_test_add_func ("/simulate/repeating-and-freezing", test_repeating_and_freezing);
+  g_test_add_func ("/simulate/tails-and-bursts", test_tails_and_bursts);
+  g_test_add_func ("/simulate/exact-readings", test_exact_readings);
   g_test_add_func ("/simulate/seed", test_seed);
   g_test_add_func ("/simulate/wrong-timing", test_wrong_timing);
   return g_test_run ();
