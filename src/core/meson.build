@@ -14,6 +14,7 @@ core_lib = static_library(
   'graph-sort.c',
   'graph.c',
   'intake.c',
+  'kernel.c',
   'length.c',
   'node.c',
   'noise.c',

@@ -9,6 +9,8 @@ gboolean tb_value_read_length (GVariant *value, gboolean number_is_rows, TbLengt
                                GError **error);
 gboolean tb_value_read_amount (GVariant *value, gboolean is_rate, double *amount,
                                gboolean *is_percentage);
+/* Of a frequency; 0 if it is none. */
+gint64 tb_value_read_period_ns (GVariant *value);
 gboolean tb_value_read_span (GVariant *value, double *low, double *high);
 GStrv tb_value_dup_list (GVariant *value);
 /* The index among the parameter's choices, or -1. */

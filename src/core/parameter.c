@@ -32,6 +32,7 @@ tb_parameter_type_name (TbParameterType type)
     [TB_PARAMETER_LIST] = "list",
     [TB_PARAMETER_LENGTH] = "length",
     [TB_PARAMETER_DURATION] = "duration",
+    [TB_PARAMETER_FREQUENCY] = "frequency",
     [TB_PARAMETER_AMOUNT] = "amount",
     [TB_PARAMETER_RATE] = "rate",
     [TB_PARAMETER_SPAN] = "span",
@@ -177,6 +178,9 @@ check_value (const TbParameter *parameter, GVariant *value, GError **error)
   case TB_PARAMETER_LENGTH:
   case TB_PARAMETER_DURATION:
     return check_length (parameter, value, error);
+  case TB_PARAMETER_FREQUENCY:
+    return expect (tb_value_read_period_ns (value) > 0,
+                   _ ("a frequency in Hz, or a period such as “10s”"), value, error);
   case TB_PARAMETER_AMOUNT:
   case TB_PARAMETER_RATE:
     return check_amount (parameter, value, error);

@@ -16,14 +16,15 @@ typedef enum {
   TB_PARAMETER_CHANNEL,
   TB_PARAMETER_CHANNELS,
   TB_PARAMETER_EXPRESSION,
-  TB_PARAMETER_LIST,     /* of texts or numbers; a single one counts as a list */
-  TB_PARAMETER_LENGTH,   /* a number of rows, or a duration */
-  TB_PARAMETER_DURATION, /* "250ms", or a number of seconds; also one of @choices, or 0 if flagged
-                          */
-  TB_PARAMETER_AMOUNT,   /* a number, or a percentage such as "0.2%" */
-  TB_PARAMETER_RATE,     /* an amount per second, or per a duration such as "0.1/year" */
-  TB_PARAMETER_SPAN,     /* [low, high], or a number for [0, number] */
-  TB_PARAMETER_RECORDS,  /* names, each with the parameters in @fields */
+  TB_PARAMETER_LIST,      /* of texts or numbers; a single one counts as a list */
+  TB_PARAMETER_LENGTH,    /* a number of rows, or a duration */
+  TB_PARAMETER_DURATION,  /* "250ms", or a number of seconds; also one of @choices, or 0 if flagged
+                           */
+  TB_PARAMETER_FREQUENCY, /* a number of Hz, "5Hz", or a period such as "10s" */
+  TB_PARAMETER_AMOUNT,    /* a number, or a percentage such as "0.2%" */
+  TB_PARAMETER_RATE,      /* an amount per second, or per a duration such as "0.1/year" */
+  TB_PARAMETER_SPAN,      /* [low, high], or a number for [0, number] */
+  TB_PARAMETER_RECORDS,   /* names, each with the parameters in @fields */
 } TbParameterType;
 
 typedef enum {
@@ -79,6 +80,8 @@ GStrv tb_settings_dup_list (const TbSettings *settings, const char *name);
 int tb_settings_get_choice (const TbSettings *settings, const char *name);
 TbLength tb_settings_get_length (const TbSettings *settings, const char *name);
 gint64 tb_settings_get_duration_ns (const TbSettings *settings, const char *name);
+/* Of a frequency. */
+gint64 tb_settings_get_period_ns (const TbSettings *settings, const char *name);
 /* Of an amount, or of a rate per second. A percentage is of @whole. */
 double tb_settings_get_amount (const TbSettings *settings, const char *name, double whole);
 gboolean tb_settings_get_span (const TbSettings *settings, const char *name, double *low,

@@ -91,6 +91,14 @@ tb_settings_get_duration_ns (const TbSettings *settings, const char *name)
   return tb_length_to_ns (tb_settings_get_length (settings, name));
 }
 
+gint64
+tb_settings_get_period_ns (const TbSettings *settings, const char *name)
+{
+  g_autoptr (GVariant) value = tb_settings_dup_value (settings, name);
+
+  return value ? tb_value_read_period_ns (value) : 0;
+}
+
 double
 tb_settings_get_amount (const TbSettings *settings, const char *name, double whole)
 {

@@ -49,6 +49,24 @@ tb_value_read_length (GVariant *value, gboolean number_is_rows, TbLength *length
   return TRUE;
 }
 
+gint64
+tb_value_read_period_ns (GVariant *value)
+{
+  const char *text = get_text (value);
+  double hertz = 0;
+  TbLength period;
+  char *rest;
+
+  if (text) {
+    hertz = g_ascii_strtod (text, &rest);
+    if (!g_str_equal (rest + strspn (rest, " "), "Hz"))
+      return tb_length_parse_duration (text, &period, NULL) ? tb_length_to_ns (period) : 0;
+  } else if (!tb_value_read_number (value, &hertz)) {
+    return 0;
+  }
+  return hertz >= 1e-9 && hertz <= 1e9 ? llround (TB_SECOND_NS / hertz) : 0;
+}
+
 gboolean
 tb_value_read_amount (GVariant *value, gboolean is_rate, double *amount, gboolean *is_percentage)
 {

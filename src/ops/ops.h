@@ -6,6 +6,7 @@
 extern const TbOperator tb_aggregate_operator;
 extern const TbOperator tb_alarm_operator;
 extern const TbOperator tb_fill_operator;
+extern const TbOperator tb_filter_operator;
 extern const TbOperator tb_formula_operator;
 extern const TbOperator tb_join_operator;
 extern const TbOperator tb_resample_operator;
