@@ -18,7 +18,8 @@ typedef struct {
   SoupMessage *request;
   GCancellable *cancellable;
   GInputStream *body;
-  guint64 n_received_before; /* bytes of the body, framing included, before this read */
+  gboolean is_waiting;       /* this read found too little to return at once */
+  guint64 n_received_before; /* bytes of the body, framing included, before it waited */
   char buffer[READ_BYTES];
 } Connection;
 
@@ -155,16 +156,16 @@ count_received (const Connection *connection)
       soup_message_get_metrics (connection->request));
 }
 
-/* libsoup 3.2 reports a connection that dies between two chunks as a clean end. The difference is
- * that the last read has then taken in no closing chunk, only the CR LF of the one before. */
+/* libsoup 3.2 reports a connection that dies between two chunks as a clean end. That is certain if
+ * the last read had to wait, and then nothing came. If it did not wait, the closing chunk may have
+ * been read ahead with the data, and the sender gets the benefit of the doubt. */
 static gboolean
 lacks_last_chunk (const Connection *connection)
 {
   SoupMessageHeaders *headers = soup_message_get_response_headers (connection->request);
 
   return soup_message_headers_get_encoding (headers) == SOUP_ENCODING_CHUNKED &&
-         !soup_message_headers_get_one (headers, "Content-Encoding") &&
-         count_received (connection) - connection->n_received_before <= strlen ("\r\n");
+         connection->is_waiting && count_received (connection) == connection->n_received_before;
 }
 
 static void read_more (Connection *connection);
@@ -174,7 +175,9 @@ on_read (GObject *body, GAsyncResult *result, gpointer user_data)
 {
   Connection *connection = user_data;
   g_autoptr (GError) error = NULL;
-  const gssize length = g_input_stream_read_finish (G_INPUT_STREAM (body), result, &error);
+  const gssize length = connection->is_waiting
+                            ? g_input_stream_read_finish (G_INPUT_STREAM (body), result, &error)
+                            : g_task_propagate_int (G_TASK (result), &error);
 
   if (length > 0 && connection->node) {
     const Http *http = tb_node_get_state (connection->node);
@@ -190,9 +193,32 @@ on_read (GObject *body, GAsyncResult *result, gpointer user_data)
   }
 }
 
+/* FALSE if the read would have to wait. The result comes through the main loop all the same, so
+ * that a fast sender does not starve it. */
+static gboolean
+read_at_once (Connection *connection)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GTask) task = NULL;
+  const gssize length = g_pollable_stream_read (connection->body, connection->buffer, READ_BYTES,
+                                                FALSE, connection->cancellable, &error);
+
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_WOULD_BLOCK))
+    return FALSE;
+  task = g_task_new (connection->body, connection->cancellable, on_read, connection);
+  if (error)
+    g_task_return_error (task, g_steal_pointer (&error));
+  else
+    g_task_return_int (task, length);
+  return TRUE;
+}
+
 static void
 read_more (Connection *connection)
 {
+  connection->is_waiting = !read_at_once (connection);
+  if (!connection->is_waiting)
+    return;
   connection->n_received_before = count_received (connection);
   g_input_stream_read_async (connection->body, connection->buffer, READ_BYTES, G_PRIORITY_DEFAULT,
                              connection->cancellable, on_read, connection);

@@ -51,17 +51,86 @@ test_stream (void)
   tb_assert_contains (probe->warnings->str, "message 4 is skipped");
 }
 
+/* A port of our own on loopback, on which nothing listens yet. */
+static GSocket *
+bind_port (char **url)
+{
+  GSocket *socket =
+      g_socket_new (G_SOCKET_FAMILY_IPV4, G_SOCKET_TYPE_STREAM, G_SOCKET_PROTOCOL_TCP, NULL);
+  g_autoptr (GSocketAddress) any_port = g_inet_socket_address_new_from_string ("127.0.0.1", 0);
+  g_autoptr (GSocketAddress) address = NULL;
+
+  g_assert_true (g_socket_bind (socket, any_port, FALSE, NULL));
+  address = g_socket_get_local_address (socket, NULL);
+  *url = g_strdup_printf ("http://127.0.0.1:%u/",
+                          g_inet_socket_address_get_port (G_INET_SOCKET_ADDRESS (address)));
+  return socket;
+}
+
+static void
+wait_until_readable (GSocket *socket)
+{
+  while (!g_socket_condition_check (socket, G_IO_IN))
+    g_main_context_iteration (NULL, FALSE);
+}
+
+/* Sends the headers with @first in one packet, and once that has given a row, @rest and the end of
+ * the connection. */
+static TbSourceProbe *
+serve_packets (const char *first, const char *rest)
+{
+  g_autofree char *url = NULL;
+  g_autofree char *start =
+      g_strconcat ("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n", first, NULL);
+  g_autoptr (GSocket) listener = bind_port (&url);
+  g_autoptr (GSocket) peer = NULL;
+  TbSourceProbe *probe;
+
+  g_assert_true (g_socket_listen (listener, NULL));
+  probe = connect_to (url, "");
+  wait_until_readable (listener);
+  peer = g_socket_accept (listener, NULL, NULL);
+  wait_until_readable (peer);
+  g_assert_cmpint (g_socket_send (peer, start, strlen (start), NULL, NULL), ==, strlen (start));
+  wait_for_rows (probe, 1);
+  if (*rest)
+    g_assert_cmpint (g_socket_send (peer, rest, strlen (rest), NULL, NULL), ==, strlen (rest));
+  g_assert_true (g_socket_shutdown (peer, FALSE, TRUE, NULL));
+  tb_source_probe_run (probe);
+  return probe;
+}
+
+#define ROW "{\"time_s\":0,\"a\":1}\n"
+
+static void
+test_clean_end_in_any_packets (void)
+{
+  const char *ending = "\r\n0\r\n\r\n";
+
+  for (int n_early = 0; n_early <= (int) strlen (ending); n_early++) {
+    g_autofree char *first = g_strdup_printf ("13\r\n" ROW "%.*s", n_early, ending);
+    g_autoptr (TbSourceProbe) probe = serve_packets (first, ending + n_early);
+
+    g_assert_no_error (tb_node_get_error (probe->node));
+    g_assert_cmpstr (tb_source_probe_get_rows (probe), ==, "0 1");
+  }
+}
+
 static void
 test_broken_stream (void)
 {
-  g_autoptr (TbStreamServer) server = tb_stream_server_new ();
-  g_autoptr (TbSourceProbe) probe = connect_to (tb_stream_server_get_url (server), "");
+  static const char *const cases[] = {
+    "24\r\n" ROW "{\"time_s\":1,\"a\":2\r\n", /* between chunks */
+    "30\r\n" ROW "{\"time_s\":1,\"a\":2",     /* inside one */
+  };
 
-  tb_stream_server_send (server, "{\"time_s\":0,\"a\":1}\n{\"time_s\":1,\"a\":2");
-  tb_stream_server_break (server);
-  tb_assert_contains (run_to_error (probe), "broke off");
-  g_assert_cmpstr (tb_source_probe_get_rows (probe), ==, "0 1");
-  g_assert_cmpuint (tb_node_get_count (probe->node, TB_COUNTER_SKIPPED), ==, 1);
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (TbSourceProbe) probe = serve_packets (cases[i], "");
+
+    tb_assert_contains (run_to_error (probe), "broke off");
+    g_assert_cmpstr (tb_source_probe_get_rows (probe), ==, "0 1");
+    g_assert_cmpuint (tb_node_get_count (probe->node, TB_COUNTER_SKIPPED), ==, 1);
+  }
 }
 
 static void
@@ -91,19 +160,11 @@ test_status_without_secrets (void)
 static void
 test_refused (void)
 {
-  g_autoptr (GSocket) unheard =
-      g_socket_new (G_SOCKET_FAMILY_IPV4, G_SOCKET_TYPE_STREAM, G_SOCKET_PROTOCOL_TCP, NULL);
-  g_autoptr (GSocketAddress) any_port = g_inet_socket_address_new_from_string ("127.0.0.1", 0);
-  g_autoptr (GSocketAddress) address = NULL;
-  g_autoptr (TbSourceProbe) probe = NULL;
   g_autofree char *url = NULL;
+  g_autoptr (GSocket) unheard = bind_port (&url);
+  g_autoptr (TbSourceProbe) probe = connect_to (url, "");
 
-  /* The port is ours, and nothing listens on it. */
-  g_assert_true (g_socket_bind (unheard, any_port, FALSE, NULL));
-  address = g_socket_get_local_address (unheard, NULL);
-  url = g_strdup_printf ("http://127.0.0.1:%u/",
-                         g_inet_socket_address_get_port (G_INET_SOCKET_ADDRESS (address)));
-  probe = connect_to (url, "");
+  g_assert_nonnull (unheard);
   tb_assert_contains (run_to_error (probe), url);
   tb_assert_contains (run_to_error (probe), "refused");
 }
@@ -146,6 +207,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/http/stream", test_stream);
+  g_test_add_func ("/http/clean-end-in-any-packets", test_clean_end_in_any_packets);
   g_test_add_func ("/http/broken-stream", test_broken_stream);
   g_test_add_func ("/http/not-json", test_not_json);
   g_test_add_func ("/http/status-without-secrets", test_status_without_secrets);

@@ -12,7 +12,6 @@ __attribute__ ((weak)) void __lsan_enable (void);
 typedef enum {
   STEP_SEND,
   STEP_END,
-  STEP_BREAK,
 } StepKind;
 
 typedef struct {
@@ -78,16 +77,12 @@ take_step (TbStreamServer *server, const Step *step)
 {
   SoupMessageBody *body = soup_server_message_get_response_body (server->response);
 
-  if (step->kind == STEP_BREAK) {
-    g_socket_shutdown (soup_server_message_get_socket (server->response), FALSE, TRUE, NULL);
-  } else {
-    if (step->kind == STEP_SEND)
-      soup_message_body_append (body, SOUP_MEMORY_COPY, step->text, strlen (step->text));
-    else
-      soup_message_body_complete (body);
-    server->is_writing = TRUE;
-    soup_server_message_unpause (server->response);
-  }
+  if (step->kind == STEP_SEND)
+    soup_message_body_append (body, SOUP_MEMORY_COPY, step->text, strlen (step->text));
+  else
+    soup_message_body_complete (body);
+  server->is_writing = TRUE;
+  soup_server_message_unpause (server->response);
   if (step->kind != STEP_SEND)
     let_go_of_response (server);
 }
@@ -193,10 +188,4 @@ void
 tb_stream_server_end (TbStreamServer *server)
 {
   queue_step (server, STEP_END, "");
-}
-
-void
-tb_stream_server_break (TbStreamServer *server)
-{
-  queue_step (server, STEP_BREAK, "");
 }

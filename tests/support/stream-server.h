@@ -24,4 +24,3 @@ void tb_stream_server_send (TbStreamServer *server, const char *text);
 /* Both follow all that was sent. The first ends the response, and the second closes the
  * connection in the middle of it. What is sent after that goes to the next client. */
 void tb_stream_server_end (TbStreamServer *server);
-void tb_stream_server_break (TbStreamServer *server);
