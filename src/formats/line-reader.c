@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "formats/pipe-stream.h"
 
 #define HEAD_BYTES 4096
 #define BLOCK_BYTES (128 << 10)
@@ -24,6 +25,8 @@ struct TbLineReader {
   gsize n_lines;
   gboolean may_discard;
   gboolean has_ended;
+  gboolean is_pipe;
+  gboolean has_cut_line;
 };
 
 /* Without a byte-order mark, wide text shows in the zero bytes of its first ASCII characters. */
@@ -45,6 +48,18 @@ find_encoding (TbLineReader *reader, const guchar *head, gsize length)
   reader->unit_bytes = reader->encoding ? 2 : 1;
 }
 
+/* Whether a failed read only says that a pipe was stopped; if so, there is no error. */
+static gboolean
+take_stop (const TbLineReader *reader, GError *failure, GError **error)
+{
+  if (reader->is_pipe && g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
+    g_error_free (failure);
+    return TRUE;
+  }
+  g_propagate_error (error, failure);
+  return FALSE;
+}
+
 static gboolean
 open_stream (TbLineReader *reader, GInputStream *stream, GError **error)
 {
@@ -55,9 +70,15 @@ open_stream (TbLineReader *reader, GInputStream *stream, GError **error)
   gssize n_read;
 
   do {
+    GError *failure = NULL;
+
     n_read = g_buffered_input_stream_fill (G_BUFFERED_INPUT_STREAM (buffered), -1,
-                                           reader->cancellable, error);
-    if (n_read < 0)
+                                           reader->cancellable, &failure);
+    if (failure && length == 0) {
+      g_propagate_error (error, failure);
+      return FALSE;
+    }
+    if (failure && !take_stop (reader, failure, error))
       return FALSE;
     head = g_buffered_input_stream_peek_buffer (G_BUFFERED_INPUT_STREAM (buffered), &length);
   } while (n_read > 0 && length < HEAD_BYTES);
@@ -80,7 +101,9 @@ tb_line_reader_new (GInputStream *stream, GCancellable *cancellable, GError **er
   g_autoptr (TbLineReader) reader = g_new0 (TbLineReader, 1);
 
   reader->buffer = g_string_new (NULL);
-  g_set_object (&reader->cancellable, cancellable);
+  reader->is_pipe = TB_IS_PIPE_STREAM (stream);
+  if (!reader->is_pipe)
+    g_set_object (&reader->cancellable, cancellable);
   return open_stream (reader, stream, error) ? g_steal_pointer (&reader) : NULL;
 }
 
@@ -112,6 +135,12 @@ tb_line_reader_tell (const TbLineReader *reader)
   return (reader->n_discarded_bytes + reader->next_start) * reader->unit_bytes;
 }
 
+gboolean
+tb_line_reader_has_cut_line (const TbLineReader *reader)
+{
+  return reader->has_cut_line;
+}
+
 /* Turns each CR that stands alone into LF, so that finding a line's end is one search. */
 static void
 mend_line_ends (TbLineReader *reader)
@@ -127,10 +156,21 @@ mend_line_ends (TbLineReader *reader)
   reader->checked = end - reader->buffer->str;
 }
 
+static void
+drop_unended_line (TbLineReader *reader)
+{
+  const GString *buffer = reader->buffer;
+
+  while (reader->checked > reader->next_start && buffer->str[reader->checked - 1] != '\n')
+    reader->checked--;
+  reader->has_cut_line = reader->checked < buffer->len;
+}
+
 static gboolean
 read_block (TbLineReader *reader, GError **error)
 {
   GString *buffer = reader->buffer;
+  GError *failure = NULL;
   gsize length;
   gssize n_read;
 
@@ -146,11 +186,15 @@ read_block (TbLineReader *reader, GError **error)
   length = buffer->len;
   g_string_set_size (buffer, length + BLOCK_BYTES);
   n_read = g_input_stream_read (reader->stream, buffer->str + length, BLOCK_BYTES,
-                                reader->cancellable, error);
+                                reader->cancellable, &failure);
   g_string_truncate (buffer, length + MAX (n_read, 0));
-  reader->has_ended = n_read == 0;
+  if (failure && !take_stop (reader, failure, error))
+    return FALSE;
+  reader->has_ended = n_read <= 0;
   mend_line_ends (reader);
-  return n_read >= 0;
+  if (n_read < 0)
+    drop_unended_line (reader);
+  return TRUE;
 }
 
 /* Makes @line reach from line_start to the first line end after next_start. */
@@ -174,6 +218,7 @@ advance (TbLineReader *reader, TbLine *line, GError **error)
       g_prefix_error (error, _ ("line %zu: "), reader->n_lines + 1);
       return FALSE;
     }
+    n_searched = MIN (n_searched, reader->checked - reader->next_start);
   }
   reader->n_lines++;
   if (end - (buffer->str + reader->next_start) > TB_MAX_LINE_BYTES)

@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct TbLineReader TbLineReader;
 
+/* Cancelling is an error, but a TbPipeStream that is stopped ends with its last whole line. */
 TbLineReader *tb_line_reader_new (GInputStream *stream, GCancellable *cancellable, GError **error);
 void tb_line_reader_free (TbLineReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TbLineReader, tb_line_reader_free)
@@ -28,6 +29,8 @@ GBytes *tb_line_reader_get_head (const TbLineReader *reader);
 const char *tb_line_reader_get_encoding (const TbLineReader *reader);
 /* About how many stored bytes lie before the next line. */
 guint64 tb_line_reader_tell (const TbLineReader *reader);
+/* Whether a pipe was stopped inside a line, which is then not given. */
+gboolean tb_line_reader_has_cut_line (const TbLineReader *reader);
 
 /* FALSE at the end, or with @error. */
 gboolean tb_line_reader_next (TbLineReader *reader, TbLine *line, GError **error);

@@ -15,6 +15,7 @@ formats_lib = static_library(
   'message-time.c',
   'message.c',
   'number.c',
+    'pipe-stream.c',
   'row-order.c',
   'row-time.c',
   'sentinels.c',

@@ -11,6 +11,7 @@
 #include "core/error.h"
 #include "formats/file-kind.h"
 #include "formats/heading.h"
+#include "formats/pipe-stream.h"
 #include "formats/row-order.h"
 #include "formats/sentinels.h"
 #include "formats/table-rows.h"
@@ -174,6 +175,7 @@ tb_table_open (const char *path, const TbTableOptions *options, GCancellable *ca
   const int descriptor =
       is_standard_input ? STDIN_FILENO : open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   g_autoptr (GInputStream) stream = NULL;
+  g_autoptr (GInputStream) pipe = NULL;
   struct stat status;
 
   if (descriptor >= 0)
@@ -186,8 +188,10 @@ tb_table_open (const char *path, const TbTableOptions *options, GCancellable *ca
     tb_fail (error, TB_ERROR_INPUT, _ ("this is a folder, not a file of readings"));
     return NULL;
   }
-  return tb_table_new (stream, S_ISREG (status.st_mode) ? status.st_size : -1, options, cancellable,
-                       error);
+  if (S_ISREG (status.st_mode))
+    return tb_table_new (stream, status.st_size, options, cancellable, error);
+  pipe = tb_pipe_stream_new (G_UNIX_INPUT_STREAM (stream), cancellable);
+  return tb_table_new (pipe, -1, options, cancellable, error);
 }
 
 void
@@ -315,6 +319,10 @@ report_order (TbTable *table)
                    ngettext ("%zu row has the same time as another, and is kept",
                              "%zu rows have the same time as others, and are kept", n_shared),
                    n_shared);
+  if (tb_line_reader_has_cut_line (table->reader)) {
+    report->n_skipped++;
+    tb_table_warn (report, _ ("the last line is skipped: reading was stopped before its end"));
+  }
   if (tb_table_rows_has_met_latin1 (table->rows))
     tb_table_warn (report, _ ("the text is not UTF-8, and is read as Latin-1 (Windows-1252)"));
 }
@@ -346,6 +354,12 @@ tb_table_read (TbTable *table, guint max_rows, GError **error)
   max_rows = MIN (max_rows, tb_table_chunk_count_rows (table->ready));
   table->n_given += max_rows;
   return tb_table_chunk_take_batch (table->ready, table->schema, max_rows);
+}
+
+gboolean
+tb_table_is_pipe (const TbTable *table)
+{
+  return table->size < 0;
 }
 
 const TbSchema *

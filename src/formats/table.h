@@ -15,7 +15,7 @@ typedef struct TbTable TbTable;
  * points to must outlive the table. Errors and warnings name a line, but not the file. */
 TbTable *tb_table_new (GInputStream *stream, goffset size, const TbTableOptions *options,
                        GCancellable *cancellable, GError **error);
-/* "-" is standard input. */
+/* "-" is standard input. Cancelling a pipe is no error: it ends with its last whole line. */
 TbTable *tb_table_open (const char *path, const TbTableOptions *options, GCancellable *cancellable,
                         GError **error);
 void tb_table_free (TbTable *table);
@@ -27,6 +27,7 @@ char *tb_table_dup_display_name (const char *path);
 /* From one to @max_rows rows; NULL at the end, or with @error. */
 TbBatch *tb_table_read (TbTable *table, guint max_rows, GError **error);
 
+gboolean tb_table_is_pipe (const TbTable *table);
 const TbSchema *tb_table_get_schema (const TbTable *table);
 const TbTableLayout *tb_table_get_layout (const TbTable *table);
 const TbRowTime *tb_table_get_time (const TbTable *table);

@@ -8,6 +8,7 @@
 #include "io/sources.h"
 
 #define SPREADSHEET "spreadsheet"
+#define FLUSHED_ROWS 4096
 
 typedef struct {
   TbFileOptions options;
@@ -15,6 +16,7 @@ typedef struct {
   char *name;
   TbTableReport told; /* the counts that the node has */
   guint n_warnings_told;
+  gboolean has_ended;
 } File;
 
 static const char *const decimal_marks[] = { "point", "comma", NULL };
@@ -178,11 +180,26 @@ file_read (TbNode *node, guint max_rows, GError **error)
     g_propagate_prefixed_error (error, failure, "%s: ", file->name);
     return FALSE;
   }
+  file->has_ended = batch == NULL;
   if (batch)
     tb_node_emit (node, batch);
   else
     tb_node_end (node, NULL);
   return TRUE;
+}
+
+/* A file can be read again, but the rows taken from a pipe would be lost. */
+static void
+file_finish (TbNode *node, guint port)
+{
+  const File *file = tb_node_get_state (node);
+  g_autoptr (GError) error = NULL;
+
+  while (tb_table_is_pipe (file->table) && !file->has_ended)
+    if (!file_read (node, FLUSHED_ROWS, &error)) {
+      tb_node_end (node, error);
+      return;
+    }
 }
 
 static void
@@ -206,5 +223,6 @@ const TbOperator tb_file_operator = {
   .check = file_check,
   .start = file_start,
   .read = file_read,
+  .finish = file_finish,
   .clear = file_clear,
 };

@@ -1,5 +1,8 @@
 /* The `file` source: its parameters, its counters and its errors. */
+#include <glib-unix.h>
 #include <glib/gstdio.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "io/sources.h"
 #include "support/source-probe.h"
@@ -95,6 +98,35 @@ test_cancellation (void)
   g_assert_cmpstr (tb_source_probe_get_rows (probe), ==, "");
 }
 
+/* The writer stays, as a logger would. The rows fill more than the sample that a start reads. */
+static void
+test_stopped_pipe_gives_its_whole_lines (void)
+{
+  g_autoptr (GString) text = g_string_new ("time,a\n");
+  g_autoptr (TbSourceProbe) probe = NULL;
+  g_autofree char *path = NULL;
+  const char *rest = "5000,2\n5001,3";
+  int ends[2];
+
+  for (guint i = 0; i < 5000; i++)
+    g_string_append_printf (text, "%u,1\n", i);
+  g_assert_true (g_unix_open_pipe (ends, FD_CLOEXEC, NULL));
+  g_assert_cmpint (write (ends[1], text->str, text->len), ==, text->len);
+  path = g_strdup_printf ("/dev/fd/%d", ends[0]);
+  probe = start (path, "");
+  g_assert_cmpint (write (ends[1], rest, strlen (rest)), ==, strlen (rest));
+
+  g_cancellable_cancel (probe->cancellable);
+  tb_node_stop (probe->node);
+  g_assert_no_error (tb_node_get_error (probe->node));
+  g_assert_cmpuint (tb_batch_count_rows (probe->rows), ==, 5001);
+  g_assert_true (g_str_has_suffix (tb_source_probe_get_rows (probe), "; 4999 1; 5000 2"));
+  g_assert_cmpuint (tb_node_get_count (probe->node, TB_COUNTER_SKIPPED), ==, 1);
+  tb_assert_contains (probe->warnings->str, "the last line is skipped");
+  g_close (ends[0], NULL);
+  g_close (ends[1], NULL);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -103,5 +135,6 @@ main (int argc, char **argv)
   g_test_add_func ("/file/parameters", test_parameters);
   g_test_add_func ("/file/errors", test_errors);
   g_test_add_func ("/file/cancellation", test_cancellation);
+  g_test_add_func ("/file/stopped-pipe", test_stopped_pipe_gives_its_whole_lines);
   return g_test_run ();
 }
