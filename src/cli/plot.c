@@ -275,7 +275,8 @@ tb_command_plot (GStrv arguments)
       !tb_picture_find_format (options.output, &format, &error))
     return tb_cli_report (error);
   graph = open_graph (&options, &error);
-  if (!graph || (options.node_id && !tb_graph_find_node (graph, options.node_id, &error)))
+  if (!graph || (options.node_id && !tb_graph_find_node (graph, options.node_id, &error)) ||
+      !tb_cli_check_output (options.output, options.location, graph, &error))
     return tb_cli_report (error);
 
   results = tb_results_new (graph, TB_DEFAULT_HISTORY_BYTES);

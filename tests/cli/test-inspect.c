@@ -76,10 +76,10 @@ test_plain (void)
 {
   g_autofree char *text = inspect ("-", recording, 0);
 
-  tb_assert_contains (text, "4, from 2024-03-15T10:00:00Z to 2024-03-15T10:02:00Z");
-  tb_assert_contains (text, "Text columns  State");
-  tb_assert_contains (text, "line 6 is skipped");
-  tb_assert_contains (text, "-9999 is taken to mean missing in Temp");
+  tb_assert_mentions (text, "4, from 2024-03-15T10:00:00Z to 2024-03-15T10:02:00Z");
+  tb_assert_mentions (text, "Text columns  State");
+  tb_assert_mentions (text, "line 6 is skipped");
+  tb_assert_mentions (text, "-9999 is taken to mean missing in Temp");
 }
 
 static void
@@ -89,9 +89,9 @@ test_errors (void)
   g_autofree char *prose = inspect ("- --json", "not a table\n", 2);
   g_autofree char *usage = inspect ("", NULL, 2);
 
-  tb_assert_contains (absent, "no-such-file.csv: No such file");
-  tb_assert_contains (prose, "standard input: there are no rows of numbers");
-  tb_assert_contains (usage, "inspect FILE");
+  tb_assert_mentions (absent, "no-such-file.csv: No such file");
+  tb_assert_mentions (prose, "standard input: there are no rows of numbers");
+  tb_assert_mentions (usage, "inspect FILE");
 }
 
 int

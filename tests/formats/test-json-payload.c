@@ -63,7 +63,7 @@ test_depth (void)
   g_autofree char *json = g_strconcat ("{\"a\":", brackets, NULL);
   g_autofree char *text = decode (json);
 
-  tb_assert_contains (text, "deeper than the limit of 32");
+  tb_assert_mentions (text, "deeper than the limit of 32");
 }
 
 static void

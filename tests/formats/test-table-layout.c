@@ -1,6 +1,7 @@
 /* Separators, encodings, headers and numbers, as people save them. */
 #include <locale.h>
 
+#include "support/basics.h"
 #include "support/table-cases.h"
 
 #define ROWS "0 1.5 -2; 1 1234.25 4"
@@ -88,11 +89,10 @@ test_limits (void)
 static void
 test_comma_locale (void)
 {
-  g_autofree char *folder = g_dir_make_tmp ("trueband-XXXXXX", NULL);
+  g_autoptr (TbFolder) folder = tb_folder_new ();
   g_autofree char *source = g_build_filename (folder, "source", NULL);
   g_autofree char *locale = g_build_filename (folder, "comma", NULL);
   const char *compile[] = { "localedef", "--force", "--quiet", "-i", source, locale, NULL };
-  const char *remove[] = { "rm", "-r", folder, NULL };
   const GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL;
 
   g_file_set_contents (
@@ -111,7 +111,6 @@ test_comma_locale (void)
     g_test_skip ("localedef cannot make a locale here");
   }
   g_unsetenv ("LOCPATH");
-  g_spawn_sync (NULL, (char **) remove, NULL, flags, NULL, NULL, NULL, NULL, NULL, NULL);
 }
 
 int

@@ -42,7 +42,7 @@ test_rows_and_counters (void)
   g_assert_cmpuint (tb_node_get_count (probe->node, TB_COUNTER_REORDERED), ==, 1);
   g_assert_cmpuint (tb_node_get_count (probe->node, TB_COUNTER_REPEATED), ==, 1);
   g_assert_cmpfloat (tb_node_get_progress (probe->node), ==, 1);
-  tb_assert_contains (probe->warnings->str, ".csv: line 4 is skipped");
+  tb_assert_mentions (probe->warnings->str, ".csv: line 4 is skipped");
 }
 
 static void
@@ -79,7 +79,7 @@ test_errors (void)
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
     g_autoptr (TbSourceProbe) probe = start (cases[i][0], cases[i][1]);
-    tb_assert_contains (tb_node_get_error (probe->node)->message, cases[i][2]);
+    tb_assert_mentions (tb_node_get_error (probe->node)->message, cases[i][2]);
   }
 }
 
@@ -122,7 +122,7 @@ test_stopped_pipe_gives_its_whole_lines (void)
   g_assert_cmpuint (tb_batch_count_rows (probe->rows), ==, 5001);
   g_assert_true (g_str_has_suffix (tb_source_probe_get_rows (probe), "; 4999 1; 5000 2"));
   g_assert_cmpuint (tb_node_get_count (probe->node, TB_COUNTER_SKIPPED), ==, 1);
-  tb_assert_contains (probe->warnings->str, "the last line is skipped");
+  tb_assert_mentions (probe->warnings->str, "the last line is skipped");
   g_close (ends[0], NULL);
   g_close (ends[1], NULL);
 }

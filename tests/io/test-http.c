@@ -48,7 +48,7 @@ test_stream (void)
   g_assert_cmpstr (tb_source_probe_get_columns (probe), ==, "a|pump.bar");
   g_assert_cmpstr (tb_source_probe_get_rows (probe), ==, "0 1 _; 1 2 _; 2 3 _; 3 _ 4");
   g_assert_cmpuint (tb_node_get_count (probe->node, TB_COUNTER_SKIPPED), ==, 1);
-  tb_assert_contains (probe->warnings->str, "message 4 is skipped");
+  tb_assert_mentions (probe->warnings->str, "message 4 is skipped");
 }
 
 /* A port of our own on loopback, on which nothing listens yet. */
@@ -127,7 +127,7 @@ test_broken_stream (void)
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
     g_autoptr (TbSourceProbe) probe = serve_packets (cases[i], "");
 
-    tb_assert_contains (run_to_error (probe), "broke off");
+    tb_assert_mentions (run_to_error (probe), "broke off");
     g_assert_cmpstr (tb_source_probe_get_rows (probe), ==, "0 1");
     g_assert_cmpuint (tb_node_get_count (probe->node, TB_COUNTER_SKIPPED), ==, 1);
   }
@@ -141,7 +141,7 @@ test_not_json (void)
 
   tb_stream_server_send (server, "<html>\n</html>\n");
   tb_stream_server_end (server);
-  tb_assert_contains (run_to_error (probe), "no line of the response is a JSON object");
+  tb_assert_mentions (run_to_error (probe), "no line of the response is a JSON object");
 }
 
 static void
@@ -165,8 +165,8 @@ test_refused (void)
   g_autoptr (TbSourceProbe) probe = connect_to (url, "");
 
   g_assert_nonnull (unheard);
-  tb_assert_contains (run_to_error (probe), url);
-  tb_assert_contains (run_to_error (probe), "refused");
+  tb_assert_mentions (run_to_error (probe), url);
+  tb_assert_mentions (run_to_error (probe), "refused");
 }
 
 static void
@@ -177,7 +177,7 @@ test_bad_urls (void)
 
   for (guint i = 0; i < G_N_ELEMENTS (urls); i++) {
     g_autoptr (TbSourceProbe) probe = connect_to (urls[i], "");
-    tb_assert_contains (run_to_error (probe), "is not a URL");
+    tb_assert_mentions (run_to_error (probe), "is not a URL");
     g_assert_null (strstr (run_to_error (probe), "secret"));
   }
 }

@@ -114,7 +114,7 @@ test_payloads (void)
     g_assert_cmpstr (tb_source_probe_get_rows (probe), ==, cases[i].rows);
     g_assert_cmpstr (tb_source_probe_get_columns (probe), ==, cases[i].columns);
     if (cases[i].warning)
-      tb_assert_contains (probe->warnings->str, cases[i].warning);
+      tb_assert_mentions (probe->warnings->str, cases[i].warning);
     else
       g_assert_cmpstr (probe->warnings->str, ==, "");
   }
@@ -144,7 +144,7 @@ test_lateness (void)
   g_assert_cmpuint (get_count (probe, TB_COUNTER_REORDERED), ==, 1);
   g_assert_cmpuint (get_count (probe, TB_COUNTER_LATE), ==, 1);
   g_assert_cmpuint (get_count (probe, TB_COUNTER_REPEATED), ==, 1);
-  tb_assert_contains (probe->warnings->str, "message 5 came too late");
+  tb_assert_mentions (probe->warnings->str, "message 5 came too late");
 }
 
 static void

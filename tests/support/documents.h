@@ -1,9 +1,8 @@
 /* For tests of a document and of the widgets that show one. */
 #pragma once
 
-#include <glib/gstdio.h>
-
 #include "document/document.h"
+#include "support/basics.h"
 
 /* Runs the main loop until @condition holds. The test's own time limit ends a wait in vain. */
 #define TB_WAIT_UNTIL(condition)                                                                   \
@@ -33,30 +32,6 @@ tb_count_values (TbDocument *document, const char *node_id, const char *name)
 
   return series ? tb_series_get_totals (series).n_values : 0;
 }
-
-/* The path of a temporary folder, which is removed with its files when it is freed. */
-typedef char TbFolder;
-
-static inline TbFolder *
-tb_folder_new (void)
-{
-  return g_dir_make_tmp ("trueband-XXXXXX", NULL);
-}
-
-static inline void
-tb_folder_free (TbFolder *folder)
-{
-  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
-
-  for (const char *name = g_dir_read_name (dir); name; name = g_dir_read_name (dir)) {
-    g_autofree char *path = g_build_filename (folder, name, NULL);
-    g_remove (path);
-  }
-  g_rmdir (folder);
-  g_free (folder);
-}
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TbFolder, tb_folder_free)
 
 /* Writes a recording, and returns its path. It has TB_RAMP_ROWS rows, one a second: a counter `n`,
  * a channel `p` that rises from 0 by 0.1 a row with a zigzag of ±0.01, an empty column, and a flag.

@@ -336,13 +336,6 @@ tb_window_volume (const TbWindow *window)
 }
 
 void
-tb_test_check_mentions (const char *place, const char *text, const char *part)
-{
-  if (!text || !strstr (text, part))
-    g_error ("%s: “%s” is not in “%s”", place, part, text ? text : "");
-}
-
-void
 tb_test_check_fails (const char *place, TbPropagation propagation, const char *nodes,
                      const char *part)
 {

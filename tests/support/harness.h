@@ -7,6 +7,7 @@
 #include "core/engine.h"
 #include "core/registry.h"
 #include "core/window.h"
+#include "support/basics.h"
 #include "support/rows.h"
 
 #define TB_CALIBRATED TB_PROPAGATION_CALIBRATED
@@ -62,8 +63,6 @@ double tb_window_volume (const TbWindow *window);
 #define tb_assert_windows(batch, name, propagation, field, expected)                               \
   tb_test_check_windows (G_STRLOC, batch, name, propagation, tb_window_##field, expected)
 
-void tb_test_check_mentions (const char *place, const char *text, const char *part);
-#define tb_assert_mentions(text, part) tb_test_check_mentions (G_STRLOC, text, part)
 /* Asserts that the graph is refused or fails, with a message that has @part in it. */
 void tb_test_check_fails (const char *place, TbPropagation propagation, const char *nodes,
                           const char *part);

@@ -1,35 +1,20 @@
 #include "support/program.h"
 
-#include <glib/gstdio.h>
+#include "support/basics.h"
 
 TbProgram *
 tb_program_new (void)
 {
   TbProgram *program = g_new0 (TbProgram, 1);
 
-  program->folder = g_dir_make_tmp ("trueband-XXXXXX", NULL);
-  g_assert_nonnull (program->folder);
+  program->folder = tb_folder_new ();
   return program;
-}
-
-static void
-remove_tree (const char *path)
-{
-  g_autoptr (GDir) folder = g_dir_open (path, 0, NULL);
-  const char *name;
-
-  while (folder && (name = g_dir_read_name (folder))) {
-    g_autofree char *child = g_build_filename (path, name, NULL);
-    remove_tree (child);
-  }
-  g_remove (path);
 }
 
 void
 tb_program_free (TbProgram *program)
 {
-  remove_tree (program->folder);
-  g_free (program->folder);
+  tb_folder_free (program->folder);
   g_free (program->out);
   g_free (program->err);
   g_free (program);

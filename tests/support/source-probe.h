@@ -5,6 +5,7 @@
 #pragma once
 
 #include "core/node.h"
+#include "support/basics.h"
 
 /* 2024-01-01T00:00:00Z, where a probe's clock starts. */
 #define TB_PROBE_START_NS G_GINT64_CONSTANT (1704067200000000000)
@@ -35,11 +36,3 @@ const char *tb_source_probe_get_columns (TbSourceProbe *probe);
 
 void tb_test_append_rows (GString *text, const TbBatch *batch);
 void tb_test_append_columns (GString *text, const TbSchema *schema);
-
-#define tb_assert_contains(text, part)                                                             \
-  G_STMT_START                                                                                     \
-  {                                                                                                \
-    if (!g_strstr_len ((text), -1, (part)))                                                        \
-      g_error ("%s: “%s” is not in “%s”", G_STRLOC, (part), (text));                               \
-  }                                                                                                \
-  G_STMT_END

@@ -21,7 +21,7 @@ check_in_batches_of (const TbTableCase *test, guint max_rows)
     tb_batch_free (batch);
   }
   if (test->error) {
-    tb_assert_contains (error ? error->message : rows->str, test->error);
+    tb_assert_mentions (error ? error->message : rows->str, test->error);
     return;
   }
   g_assert_no_error (error);
@@ -35,7 +35,7 @@ check_in_batches_of (const TbTableCase *test, guint max_rows)
   if (test->rows)
     g_assert_cmpstr (rows->str, ==, test->rows);
   if (test->warning && *test->warning)
-    tb_assert_contains (warnings->str, test->warning);
+    tb_assert_mentions (warnings->str, test->warning);
   else if (test->warning)
     g_assert_cmpstr (warnings->str, ==, "");
 }
