@@ -150,7 +150,8 @@ announce_messages (TbDocument *self)
 
   for (guint i = 0; i < messages->len; i++) {
     const TbMessage *message = &g_array_index (messages, TbMessage, i);
-    if ((message->is_error || g_hash_table_size (self->announced) < MAX_ANNOUNCED) &&
+    if (!message->is_routine &&
+        (message->is_error || g_hash_table_size (self->announced) < MAX_ANNOUNCED) &&
         g_hash_table_add (self->announced, g_strdup (message->text)))
       g_signal_emit (self, signals[MESSAGE], 0, message->text, message->is_error);
   }

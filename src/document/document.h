@@ -8,7 +8,8 @@
  *   channels-changed  the list of channels
  *   plots-changed     which channels are plotted, or which is selected
  *   replay-changed    the playhead, the speed, or playing and pausing
- *   message           (const char *text, gboolean is_error), once for each new text */
+ *   message           (const char *text, gboolean is_error), once for each new text but routine
+ * ones */
 #pragma once
 
 #include "document/channels.h"

@@ -3,8 +3,10 @@
 #include "config.h"
 
 #include <glib/gi18n.h>
+#include <string.h>
 
 #include "document/roles.h"
+#include "formats/local-time.h"
 
 struct TbResults {
   TbGraph *graph;
@@ -35,7 +37,9 @@ new_messages (void)
 static void
 append_message (GArray *messages, const char *text, gboolean is_error)
 {
-  const TbMessage message = { g_utf8_make_valid (text, -1), is_error };
+  const TbMessage message = { g_utf8_make_valid (text, -1), is_error,
+                              !is_error &&
+                                  g_str_has_suffix (text, tb_zone_get_assumption_text ()) };
 
   g_array_append_val (messages, message);
 }
@@ -101,6 +105,26 @@ on_rows (gpointer user_data, const char *node_id, const TbBatch *batch)
   g_mutex_unlock (&results->lock);
 }
 
+/* In a graph of one node a message need not name it, nor a warning its file. */
+static const char *
+shorten (const TbGraph *graph, const char *node_id, const char *message, gboolean is_error)
+{
+  g_autoptr (GError) node_prefix = g_error_new_literal (TB_ERROR, TB_ERROR_INPUT, "");
+  g_autofree char *path = NULL, *resolved = NULL, *file_prefix = NULL;
+  const TbGraphNode *node = graph->nodes->pdata[0];
+
+  tb_prefix_node (&node_prefix, node_id);
+  if (graph->nodes->len > 1 || !g_str_has_prefix (message, node_prefix->message))
+    return message;
+  message += strlen (node_prefix->message);
+
+  if (is_error || !g_variant_lookup (node->values, "path", "s", &path))
+    return message;
+  resolved = tb_dup_resolved_path (graph->folder, path);
+  file_prefix = g_strconcat (resolved, ": ", NULL);
+  return g_str_has_prefix (message, file_prefix) ? message + strlen (file_prefix) : message;
+}
+
 static void
 on_warned (gpointer user_data, const char *node_id, const char *message)
 {
@@ -108,7 +132,7 @@ on_warned (gpointer user_data, const char *node_id, const char *message)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&results->lock);
 
   if (results->messages->len < TB_MAX_MESSAGES)
-    append_message (results->messages, message, FALSE);
+    append_message (results->messages, shorten (results->graph, node_id, message, FALSE), FALSE);
   else
     results->n_left_out++;
 }
@@ -121,7 +145,8 @@ on_ended (gpointer user_data, const char *node_id, const GError *error)
   tb_history_end (results->history, node_id);
   g_mutex_lock (&results->lock);
   if (error)
-    append_message (results->messages, error->message, TRUE);
+    append_message (results->messages, shorten (results->graph, node_id, error->message, TRUE),
+                    TRUE);
   g_mutex_unlock (&results->lock);
 }
 

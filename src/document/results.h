@@ -11,6 +11,7 @@
 typedef struct {
   char *text;
   gboolean is_error;
+  gboolean is_routine; /* true of most recordings: to be listed, but not to interrupt */
 } TbMessage;
 
 typedef struct TbResults TbResults;

@@ -7,6 +7,12 @@
 #include "core/length.h"
 #include "formats/timestamp.h"
 
+const char *
+tb_zone_get_assumption_text (void)
+{
+  return _ ("the times name no zone and are taken as UTC; set “timezone” if they are local");
+}
+
 GTimeZone *
 tb_zone_new (const char *name, GError **error)
 {

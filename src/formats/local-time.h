@@ -6,6 +6,9 @@
 /* Takes a name such as "Europe/Berlin", or a fixed zone such as "UTC" or "+01:00". */
 GTimeZone *tb_zone_new (const char *name, GError **error);
 
+/* The warning for times that are taken as UTC for want of a zone. */
+const char *tb_zone_get_assumption_text (void);
+
 /* Follows one series of readings. Zero it, and lend it a zone. */
 typedef struct {
   GTimeZone *zone;

@@ -108,8 +108,7 @@ read_text (TbMessageTime *time, const char *text, gint64 *time_ns)
     return TRUE;
   if (!time->zone) {
     time->zone = g_time_zone_new_utc ();
-    time->assumption = g_strdup (
-        _ ("the times name no zone and are taken as UTC; set “timezone” if they are local"));
+    time->assumption = g_strdup (tb_zone_get_assumption_text ());
   }
   time->local.zone = time->zone;
   return tb_local_clock_resolve (&time->local, timestamp.wall_ns, time_ns);

@@ -171,6 +171,5 @@ tb_time_base_find_zone (TbRowTime *time, const TbTableLayout *layout, const TbTa
     return;
   time->zone = options->zone ? g_time_zone_ref (options->zone) : find_declared_zone (time, layout);
   if (!time->zone && !time->has_own_zone)
-    tb_table_warn (report, _ ("the times name no zone and are taken as UTC; set “timezone” if "
-                              "they are local"));
+    tb_table_warn (report, "%s", tb_zone_get_assumption_text ());
 }

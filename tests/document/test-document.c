@@ -232,6 +232,35 @@ test_failure_is_a_message (void)
   g_assert_nonnull (strstr (last->text, "“q”"));
 }
 
+static void
+on_message (GString *announced, const char *text)
+{
+  g_string_append (announced, text);
+}
+
+static void
+test_warnings_of_a_bare_recording (void)
+{
+  g_autofree char *path = g_build_filename (folder, "local.csv", NULL);
+  g_autoptr (GString) announced = g_string_new (NULL);
+  g_autoptr (TbGraph) graph = NULL;
+  g_autoptr (TbDocument) document = NULL;
+  g_autoptr (GArray) messages = NULL;
+
+  g_assert_true (g_file_set_contents (
+      path, "time,p\n2024-05-01 10:01,1\n2024-05-01 10:00,2\n2024-05-01 10:02,3\n", -1, NULL));
+  graph = tb_open_graph (path, NULL);
+  document = tb_document_new (graph, NULL, NULL);
+  g_signal_connect_swapped (document, "message", G_CALLBACK (on_message), announced);
+  tb_wait_for_results (document);
+
+  messages = tb_results_dup_messages (tb_document_get_results (document));
+  g_assert_cmpuint (messages->len, ==, 2);
+  g_assert_true (
+      g_str_has_prefix (g_array_index (messages, TbMessage, 0).text, "the times name no zone"));
+  g_assert_cmpstr (announced->str, ==, "1 row was out of time order, and is put in its place");
+}
+
 /* The mean time between window boundaries. */
 static double
 get_window_length (TbSeries *series, gint64 start_ns, gint64 last_ns)
@@ -292,6 +321,7 @@ main (int argc, char **argv)
   g_test_add_func ("/document/wrong-edit", test_wrong_edit_changes_nothing);
   g_test_add_func ("/document/save", test_saved_elsewhere_opens_the_same);
   g_test_add_func ("/document/failure", test_failure_is_a_message);
+  g_test_add_func ("/document/bare-recording", test_warnings_of_a_bare_recording);
   g_test_add_func ("/tuning/sensor-window", test_sensors_own_window_is_tuned);
   g_test_add_func ("/tuning/control", test_control);
   g_test_add_func ("/tuning/derived", test_every_channel_of_the_example_is_tunable);
