@@ -186,7 +186,7 @@ dup_accuracy_text (const TbReading *reading, const TbChannelInfo *info)
 }
 
 static char *
-dup_confidence_text (const TbReading *reading, const TbChannelInfo *info)
+dup_confidence_text (const TbReading *reading, const TbChannelInfo *info, gboolean with_origin)
 {
   g_autofree char *band = dup_rounded_up (reading->confidence, get_known_band (reading));
 
@@ -196,40 +196,51 @@ dup_confidence_text (const TbReading *reading, const TbChannelInfo *info)
     return g_strdup (_ ("confidence unknown"));
   if (isinf (reading->confidence))
     return g_strdup (_ ("confidence unbounded"));
-  if (info->noise_origin == TB_NOISE_ESTIMATED)
+  if (with_origin && info->noise_origin == TB_NOISE_ESTIMATED)
     return g_strdup_printf (_ ("confidence ±%s, estimated from the data"), band);
   if (info->noise_origin == TB_NOISE_NOT_DECLARED && reading->confidence == 0)
     return g_strdup (_ ("noise not declared"));
   return g_strdup_printf (_ ("confidence ±%s"), band);
 }
 
-char *
-tb_reading_dup_band_text (const TbReading *reading, const TbChannelInfo *info)
+/* Takes @part, and leaves it out unless it @is_wanted. */
+static void
+append_part (GString *text, char *part, gboolean is_wanted)
 {
-  g_autofree char *accuracy = dup_accuracy_text (reading, info);
-  g_autofree char *confidence = dup_confidence_text (reading, info);
+  if (is_wanted)
+    g_string_append_printf (text, "%s%s", text->len > 0 ? SEPARATOR : "", part);
+  g_free (part);
+}
 
-  return g_strconcat (accuracy, SEPARATOR, confidence, NULL);
+static char *
+dup_volume_text (const TbReading *reading)
+{
+  const double volume = isfinite (reading->volume) ? CLAMP (round (reading->volume), 0, 1e15) : 0;
+
+  if (reading->flags & TB_SERIES_FILLED)
+    return g_strdup (_ ("filled in"));
+  return g_strdup_printf (ngettext ("%.0f reading", "%.0f readings", (gulong) volume), volume);
 }
 
 char *
-tb_reading_dup_quality_text (const TbReading *reading, gint64 now_ns)
+tb_reading_dup_quality_text (const TbReading *reading, const TbChannelInfo *info, gint64 now_ns,
+                             TbDetail detail)
 {
-  const double volume = isfinite (reading->volume) ? CLAMP (round (reading->volume), 0, 1e15) : 0;
+  const gboolean is_accuracy_plain = info->has_accuracy && isfinite (reading->accuracy);
+  const gboolean is_confidence_plain =
+      is_usable (reading->confidence) && !(reading->flags & TB_SERIES_STUCK);
   g_autofree char *percent = tb_dup_percent_text (reading->completeness);
   g_autofree char *age = tb_dup_span_text ((double) now_ns - (double) reading->oldest_ns);
   GString *text = g_string_new (NULL);
 
-  g_string_append_printf (text, _ ("%s complete"), percent);
-  g_string_append (text, SEPARATOR);
-  if (reading->flags & TB_SERIES_FILLED)
-    g_string_append (text, _ ("filled in"));
-  else
-    g_string_append_printf (text, ngettext ("%.0f reading", "%.0f readings", (gulong) volume),
-                            volume);
-  g_string_append (text, SEPARATOR);
+  append_part (text, dup_accuracy_text (reading, info),
+               detail >= (is_accuracy_plain ? TB_DETAIL_BANDS : TB_DETAIL_CAVEATS));
+  append_part (text, dup_confidence_text (reading, info, detail >= TB_DETAIL_ALL),
+               detail >= (is_confidence_plain ? TB_DETAIL_BANDS : TB_DETAIL_CAVEATS));
+  append_part (text, g_strdup_printf (_ ("%s complete"), percent), TRUE);
+  append_part (text, dup_volume_text (reading), detail >= TB_DETAIL_VOLUME);
   /* TRANSLATORS: %s is a duration, such as "5 min". */
-  g_string_append_printf (text, _ ("%s old"), age);
+  append_part (text, g_strdup_printf (_ ("%s old"), age), detail >= TB_DETAIL_AGE);
   return g_string_free (text, FALSE);
 }
 

@@ -19,10 +19,20 @@ char *tb_dup_time_text (gint64 time_ns, gboolean has_date, gint64 resolution_ns)
 /* "181.2 bar", and with @with_bands "181.2 ± 0.5 ± 0.3 bar". Bands are rounded up. */
 char *tb_reading_dup_value_text (const TbReading *reading, const TbChannelInfo *info,
                                  gboolean with_bands);
-/* What the two bands rest on, such as "accuracy not declared · noise estimated from the data". */
-char *tb_reading_dup_band_text (const TbReading *reading, const TbChannelInfo *info);
-/* Completeness, volume, and timeliness at @now_ns. */
-char *tb_reading_dup_quality_text (const TbReading *reading, gint64 now_ns);
+
+/* How much is said of a reading's quality. Each level adds to the one before. */
+typedef enum {
+  TB_DETAIL_COMPLETENESS,
+  TB_DETAIL_CAVEATS, /* bands that are not declared, unknown or unbounded */
+  TB_DETAIL_AGE,
+  TB_DETAIL_VOLUME,
+  TB_DETAIL_BANDS, /* plain ones, which the value's own text has too */
+  TB_DETAIL_ALL,   /* where the confidence comes from */
+} TbDetail;
+
+/* The five dimensions, with timeliness at @now_ns. */
+char *tb_reading_dup_quality_text (const TbReading *reading, const TbChannelInfo *info,
+                                   gint64 now_ns, TbDetail detail);
 
 /* An alarm's limits are NaN where it has none. */
 const char *tb_alarm_state_get_text (TbAlarmState state, double above, double below);

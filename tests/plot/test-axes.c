@@ -44,7 +44,9 @@ test_bands_in_words (void)
   info->noise_origin = TB_NOISE_DECLARED;
   /* 0.21 is rounded up: 0.2 would promise more than is known. */
   assert_text (tb_reading_dup_value_text (&reading, info, TRUE), "181.2 ± 0.5 ± 0.3 bar");
-  assert_text (tb_reading_dup_quality_text (&reading, 5 * TB_MINUTE_NS),
+  assert_text (tb_reading_dup_quality_text (&reading, info, 5 * TB_MINUTE_NS, TB_DETAIL_ALL),
+               "accuracy ±0.5 · confidence ±0.3 · 98% complete · 2 readings · 5 min old");
+  assert_text (tb_reading_dup_quality_text (&reading, info, 5 * TB_MINUTE_NS, TB_DETAIL_VOLUME),
                "98% complete · 2 readings · 5 min old");
 
   assert_text (tb_reading_dup_value_text (
@@ -54,13 +56,17 @@ test_bands_in_words (void)
   info->has_accuracy = FALSE;
   info->noise_origin = TB_NOISE_ESTIMATED;
   reading.accuracy = 0;
-  assert_text (tb_reading_dup_band_text (&reading, info),
-               "accuracy not declared · confidence ±0.21, estimated from the data");
+  assert_text (tb_reading_dup_quality_text (&reading, info, 0, TB_DETAIL_ALL),
+               "accuracy not declared · confidence ±0.21, estimated from the data · 98% complete · "
+               "2 readings · 0 s old");
+  /* What the value's own text cannot tell is the last to go. */
+  assert_text (tb_reading_dup_quality_text (&reading, info, 0, TB_DETAIL_CAVEATS),
+               "accuracy not declared · 98% complete");
   reading.confidence = NAN;
   assert_text (tb_reading_dup_value_text (&reading, info, TRUE), "181.24 ± ? bar");
   reading.confidence = INFINITY;
-  assert_text (tb_reading_dup_band_text (&reading, info),
-               "accuracy not declared · confidence unbounded");
+  assert_text (tb_reading_dup_quality_text (&reading, info, 0, TB_DETAIL_CAVEATS),
+               "accuracy not declared · confidence unbounded · 98% complete");
 }
 
 static void

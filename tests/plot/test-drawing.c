@@ -159,6 +159,22 @@ test_gap_breaks_the_line (gconstpointer data)
 }
 
 static void
+test_rows_not_due_are_no_gap (gconstpointer data)
+{
+  const guint n_rows = *(const guint *) data;
+  g_autoptr (TbBatch) batch = new_rows (n_rows, 10, 1, 1, 5);
+  g_auto (Picture) picture = { 0 };
+
+  for (guint row = 0; row < n_rows; row += n_rows / 10)
+    set_cells (batch, row + 1, row + n_rows / 10, TB_CELL_NOT_DUE);
+  picture = draw (batch);
+  for (guint row = n_rows / 25; row < n_rows * 9 / 10; row += n_rows / 10) {
+    g_assert_cmpint (count_pixels (&picture, row, LINE_BLUENESS), >, 0);
+    g_assert_cmpint (count_lost_pixels (&picture, row), ==, 0);
+  }
+}
+
+static void
 test_one_row_spike_survives (void)
 {
   g_autoptr (TbBatch) batch = new_rows (500000, 10, 0, 0.01, 20);
@@ -283,6 +299,7 @@ main (int argc, char **argv)
     { "bands", test_bands_are_to_scale },
     { "bounds", test_bounds_clip_the_band },
     { "gap", test_gap_breaks_the_line },
+    { "not-due", test_rows_not_due_are_no_gap },
     { "huge-band", test_huge_band_does_not_flatten },
     { "hatching", test_unknown_and_unbounded_are_hatched },
     { "playhead", test_nothing_shows_past_the_playhead },

@@ -21,6 +21,5 @@ guint tb_stream_server_count_clients (TbStreamServer *server);
 /* Sends @text as it is, in a chunk of its own: a line needs its newline. */
 void tb_stream_server_send (TbStreamServer *server, const char *text);
 
-/* Both follow all that was sent. The first ends the response, and the second closes the
- * connection in the middle of it. What is sent after that goes to the next client. */
+/* Ends the response after all that was sent. What is sent later goes to the next client. */
 void tb_stream_server_end (TbStreamServer *server);
