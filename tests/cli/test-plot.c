@@ -87,6 +87,14 @@ test_example (void)
   g_assert_null (strstr (program->out, "p1"));
 }
 
+/* A drop-out that left one reading in a window would make this "cannot tell" for an hour. */
+static void
+test_example_under_paper (void)
+{
+  g_assert_cmpint (plot ("--example --summary -o a.png --set propagation=paper"), ==, 0);
+  g_assert_true (g_str_has_suffix (program->out, "09:00:00 UTC  leak: possibly over\n"));
+}
+
 static void
 test_bad_input (void)
 {
@@ -136,6 +144,7 @@ main (int argc, char **argv)
   g_test_add_func ("/plot/vector-formats", test_vector_formats);
   g_test_add_func ("/plot/summary", test_summary);
   g_test_add_func ("/plot/example", test_example);
+  g_test_add_func ("/plot/example-under-paper", test_example_under_paper);
   g_test_add_func ("/plot/bad-input", test_bad_input);
   g_test_add_func ("/plot/input-is-not-overwritten", test_input_is_not_overwritten);
   return g_test_run ();
