@@ -15,8 +15,10 @@
 
 typedef enum {
   TB_ROW_KEPT = 0,
-  TB_ROW_LEFT_OUT = 1 << 0, /* sinks omit it */
-  TB_ROW_UNSURE = 1 << 1,   /* within its band, the decision could have gone the other way */
+  TB_ROW_LEFT_OUT = 1 << 0,  /* sinks omit it */
+  TB_ROW_UNSURE = 1 << 1,    /* within its band, the decision could have gone the other way */
+  TB_ROW_UNSAMPLED = 1 << 2, /* left out by chance, so the kept rows stand for it */
+  TB_ROW_UNPAIRED = 1 << 3,  /* and that because a join found it no partner */
 } TbRowFlags;
 
 typedef struct {

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "core/quantity.h"
+
 double
 tb_blend_fraction (TbReading before, TbReading after, gint64 time_ns)
 {
@@ -19,6 +21,19 @@ interpolate (TbChannel *result, guint lane, guint row, TbReading before, TbReadi
   tb_channel_put_number (result, lane, row,
                          isinf (from) || isinf (to) ? fabs (from) + fabs (to)
                                                     : from + fraction * (to - from));
+}
+
+static void
+turn_the_short_way (TbChannel *result, guint row, TbReading before, TbReading after,
+                    double fraction)
+{
+  const double from = tb_reading_number (before, TB_LANE_VALUE),
+               to = tb_reading_number (after, TB_LANE_VALUE);
+  const double period = result->info->period;
+
+  tb_channel_put_number (result, TB_LANE_VALUE, row,
+                         tb_wrap_direction (from + fraction * remainder (to - from, period), period,
+                                            MIN (from, to) < 0));
 }
 
 static void
@@ -81,6 +96,8 @@ tb_blend (TbChannel *result, guint row, gint64 time_ns, TbReading before, TbRead
 
   for (guint i = 0; i < G_N_ELEMENTS (interpolated); i++)
     interpolate (result, interpolated[i], row, before, after, fraction);
+  if (result->info->period > 0)
+    turn_the_short_way (result, row, before, after, fraction);
   for (guint lane = TB_N_FIXED_LANES; lane < tb_channel_info_dimension_lane (result->info, 0);
        lane++)
     interpolate (result, lane, row, before, after, fraction);

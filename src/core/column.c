@@ -153,6 +153,17 @@ tb_column_edit (TbColumn *column)
 }
 
 void
+tb_column_compact (TbColumn *column)
+{
+  if (!column->slots || column->length == 0)
+    return;
+  for (guint row = 1; row < column->length; row++)
+    if (column->slots[row].whole != column->slots[0].whole)
+      return;
+  tb_column_set_constant (column, column->slots[0], column->length);
+}
+
+void
 tb_column_share (TbColumn *column, const TbColumn *source)
 {
   if (column == source)

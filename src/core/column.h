@@ -83,6 +83,9 @@ tb_column_push (TbColumn *column, TbSlot slot)
 TbSlot *tb_column_allocate (TbColumn *column, guint length);
 TbSlot *tb_column_edit (TbColumn *column);
 
+/* Gives up the storage if all slots turn out equal. */
+void tb_column_compact (TbColumn *column);
+
 /* Makes @column a view of all of @source. */
 void tb_column_share (TbColumn *column, const TbColumn *source);
 

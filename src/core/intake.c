@@ -9,10 +9,15 @@
 /* A live channel's interval is the median of its steps, until it has taken this many. */
 #define LIVE_STEPS 16
 
+/* A recording's rows wait until this many are known, so that its schema can say what they hold. */
+#define MAX_AHEAD_ROWS 65536
+#define MAX_AHEAD_CELLS (1 << 20)
+
 typedef struct {
   TbSensor sensor;
   TbCadence cadence;
-  TbNoise noise;
+  TbNoise *noise; /* under `calibrated` */
+
   gboolean is_slow; /* an empty cell between its readings is not due */
   GArray *steps_ns; /* of a live channel, while its interval is being found */
   gint64 last_reading_ns;
@@ -25,7 +30,7 @@ struct TbIntake {
   TbIntakeWarnFunc warn;
   gpointer user_data;
 
-  TbBatch *unsurveyed; /* a recording's first rows */
+  TbBatch *first_rows; /* a recording's first rows */
   TbSchema *raw_schema;
   TbSchema *schema;
   GArray *tracks;
@@ -35,7 +40,10 @@ struct TbIntake {
 static void
 track_clear (gpointer data)
 {
-  g_clear_pointer (&((Track *) data)->steps_ns, g_array_unref);
+  Track *track = data;
+
+  g_clear_pointer (&track->steps_ns, g_array_unref);
+  tb_noise_free (track->noise);
 }
 
 TbIntake *
@@ -55,7 +63,7 @@ tb_intake_free (TbIntake *intake)
 {
   if (!intake)
     return;
-  tb_batch_free (intake->unsurveyed);
+  tb_batch_free (intake->first_rows);
   g_clear_pointer (&intake->raw_schema, tb_schema_unref);
   g_clear_pointer (&intake->schema, tb_schema_unref);
   g_array_unref (intake->tracks);
@@ -68,26 +76,35 @@ get_track (const TbIntake *intake, guint index)
   return &g_array_index (intake->tracks, Track, index);
 }
 
+G_GNUC_PRINTF (2, 3) static void warn (const TbIntake *intake, const char *format, ...)
+{
+  g_autofree char *message = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  intake->warn (message, intake->user_data);
+}
+
 static gint64
-find_row_interval_ns (const TbIntake *intake, const TbSchema *raw, const TbBatch *survey)
+find_row_interval_ns (const TbIntake *intake, const TbSchema *raw, const TbBatch *ahead)
 {
   gint64 interval_ns = tb_source_get_interval_ns (intake->settings);
   gboolean is_irregular = FALSE;
 
   if (interval_ns == TB_INTERVAL_TO_FIND)
-    interval_ns = raw->interval_ns > 0 || !survey
-                      ? raw->interval_ns
-                      : tb_survey_row_interval_ns (survey, &is_irregular);
+    interval_ns = raw->interval_ns > 0 || !ahead ? raw->interval_ns
+                                                 : tb_survey_row_interval_ns (ahead, &is_irregular);
   if (is_irregular)
-    intake->warn (_ ("the rows come at irregular times, so they are taken as events and no gaps "
-                     "are counted. Set “interval” to count gaps"),
-                  intake->user_data);
+    warn (intake, _ ("the rows come at irregular times, so they are taken as events and no gaps "
+                     "are counted. Set “interval” to count gaps"));
   return interval_ns;
 }
 
 static void
 find_interval (const TbIntake *intake, Track *track, TbChannelInfo *info, guint index,
-               const TbBatch *survey)
+               const TbBatch *ahead)
 {
   const gint64 row_interval_ns = intake->schema->interval_ns;
   const gboolean is_declared_for_all = tb_settings_has (intake->settings, "interval");
@@ -96,28 +113,27 @@ find_interval (const TbIntake *intake, Track *track, TbChannelInfo *info, guint 
     info->interval_ns = track->sensor.interval_ns;
   else if (is_declared_for_all)
     info->interval_ns = row_interval_ns;
-  else if (info->interval_ns == 0 && survey)
-    info->interval_ns = tb_survey_channel_interval_ns (survey, index, row_interval_ns);
+  else if (info->interval_ns == 0 && ahead)
+    info->interval_ns = tb_survey_channel_interval_ns (ahead, index, row_interval_ns);
   else if (info->interval_ns == 0)
     track->steps_ns = g_array_new (FALSE, FALSE, sizeof (gint64));
 
   track->cadence.interval_ns = info->interval_ns;
   track->is_slow =
-      survey && row_interval_ns > 0 &&
+      ahead && row_interval_ns > 0 &&
       (info->interval_ns == 0 || info->interval_ns > row_interval_ns + row_interval_ns / 2);
   if (track->is_slow && track->sensor.interval_ns == TB_INTERVAL_TO_FIND) {
     g_autofree char *interval = tb_dup_duration_text (info->interval_ns);
-    g_autofree char *message =
-        g_strdup_printf (_ ("“%s” has a reading only every %s, so the empty cells between do not "
-                            "count as missing. Set “interval” to count them"),
-                         info->name, interval);
-    intake->warn (message, intake->user_data);
+    warn (intake,
+          _ ("“%s” has a reading only every %s, so the empty cells between do not count as "
+             "missing. Set “interval” to count them"),
+          info->name, interval);
   }
 }
 
-/* @survey is NULL for a live source. */
+/* @ahead has a recording's first rows, and is NULL for a live source. */
 static gboolean
-add_channel (TbIntake *intake, const TbChannelInfo *raw, const TbBatch *survey, GError **error)
+add_channel (TbIntake *intake, const TbChannelInfo *raw, const TbBatch *ahead, GError **error)
 {
   g_autoptr (TbChannelInfo) info = tb_channel_info_dup (raw);
   const guint index = intake->tracks->len;
@@ -126,15 +142,21 @@ add_channel (TbIntake *intake, const TbChannelInfo *raw, const TbBatch *survey, 
   if (!tb_sensor_init (&track.sensor, intake->settings, intake->source_id,
                        intake->quality->propagation, info, error))
     return FALSE;
-  find_interval (intake, &track, info, index, survey);
-  if (survey && info->kind == TB_CHANNEL_MEASUREMENT)
-    info->kind = tb_survey_kind (&survey->channels[index]);
+  find_interval (intake, &track, info, index, ahead);
+  if (ahead && info->kind == TB_CHANNEL_MEASUREMENT)
+    info->kind = tb_survey_kind (&ahead->channels[index]);
+  if (track.sensor.is_direction_assumed)
+    warn (intake,
+          _ ("“%s” is taken for a direction that wraps around. Set “circular” in its “sensors” "
+             "entry to confirm or deny it"),
+          info->name);
 
-  tb_noise_init (&track.noise, &track.sensor, info, intake->quality, survey == NULL);
   if (intake->quality->propagation == TB_PROPAGATION_PAPER)
     info->noise_origin = TB_NOISE_ESTIMATED;
-  else if (survey)
-    tb_noise_prime (&track.noise, &survey->channels[index], &survey->time);
+  else if (intake->quality->propagation == TB_PROPAGATION_CALIBRATED)
+    track.noise =
+        tb_noise_new (&track.sensor, info, intake->quality, ahead ? &ahead->channels[index] : NULL,
+                      ahead ? &ahead->time : NULL);
 
   g_array_append_val (intake->tracks, track);
   tb_schema_take_channel (intake->schema, g_steal_pointer (&info));
@@ -151,7 +173,7 @@ renew_schema (TbIntake *intake)
 }
 
 static gboolean
-adopt_schema (TbIntake *intake, const TbSchema *raw, const TbBatch *survey, GError **error)
+adopt_schema (TbIntake *intake, const TbSchema *raw, const TbBatch *ahead, GError **error)
 {
   if (raw == intake->raw_schema)
     return TRUE;
@@ -163,7 +185,7 @@ adopt_schema (TbIntake *intake, const TbSchema *raw, const TbBatch *survey, GErr
     tb_schema_unref (intake->raw_schema);
   } else {
     intake->schema = tb_schema_new_like (raw);
-    intake->schema->interval_ns = find_row_interval_ns (intake, raw, survey);
+    intake->schema->interval_ns = find_row_interval_ns (intake, raw, ahead);
   }
   intake->raw_schema = tb_schema_ref (raw);
   intake->schema->has_date = raw->has_date;
@@ -171,7 +193,7 @@ adopt_schema (TbIntake *intake, const TbSchema *raw, const TbBatch *survey, GErr
   for (guint i = intake->schema->texts->len; i < raw->texts->len; i++)
     tb_schema_add_text (intake->schema, raw->texts->pdata[i]);
   for (guint i = intake->tracks->len; i < raw->channels->len; i++)
-    if (!add_channel (intake, tb_schema_get_channel (raw, i), survey, error))
+    if (!add_channel (intake, tb_schema_get_channel (raw, i), ahead, error))
       return FALSE;
   return TRUE;
 }
@@ -209,6 +231,38 @@ copy_values (TbChannel *channel, const TbChannel *raw)
   channel->marks = raw->marks ? g_array_copy (raw->marks) : NULL;
 }
 
+static char *
+dup_time_text (gint64 time_ns, gboolean has_date)
+{
+  g_autoptr (GDateTime) time =
+      g_date_time_new_from_unix_utc (tb_floor_divide (time_ns, TB_SECOND_NS));
+
+  return has_date ? g_date_time_format_iso8601 (time)
+                  : g_strdup_printf ("%.15g s", (double) time_ns / TB_SECOND_NS);
+}
+
+static void
+apply_noise (const TbIntake *intake, TbNoise *noise, TbChannel *channel, const TbColumn *time)
+{
+  gint64 stuck_ns;
+  guint lag;
+
+  tb_noise_apply (noise, channel, time);
+  if (tb_noise_take_stuck_time (noise, &stuck_ns)) {
+    g_autofree char *when = dup_time_text (stuck_ns, intake->schema->has_date);
+    warn (intake,
+          _ ("“%s” seems stuck at %s: while its value does not change, its confidence is unknown. "
+             "Set “stuck” to false in its “sensors” entry if that is normal"),
+          channel->info->name, when);
+  }
+  lag = tb_noise_take_offered_lag (noise);
+  if (lag > 0)
+    warn (intake,
+          _ ("“%s” has noise that was already smoothed, so its estimated band is too narrow. Set "
+             "“noise_lag” to %u in its “sensors” entry"),
+          channel->info->name, lag);
+}
+
 static TbBatch *
 qualify (TbIntake *intake, const TbBatch *raw)
 {
@@ -228,34 +282,42 @@ qualify (TbIntake *intake, const TbBatch *raw)
     mark_gaps (track, channel, &batch->time, intake->schema->is_live);
     tb_column_set_constant (&channel->lanes[TB_LANE_WINDOW_SIZE], TB_WHOLE (track->sensor.window),
                             n_rows);
-    if (intake->quality->propagation == TB_PROPAGATION_CALIBRATED)
-      tb_noise_apply (&track->noise, channel, &batch->time);
+    if (track->noise)
+      apply_noise (intake, track->noise, channel, &batch->time);
     if (intake->quality->propagation != TB_PROPAGATION_OFF)
       tb_sensor_apply_accuracy (&track->sensor, channel, &batch->time, intake->origin_ns);
   }
   return batch;
 }
 
+static guint
+count_rows_ahead (const TbSchema *schema)
+{
+  return CLAMP (MAX_AHEAD_CELLS / (schema->channels->len + 1), TB_SURVEY_ROWS, MAX_AHEAD_ROWS);
+}
+
 static gboolean
 push_recorded (TbIntake *intake, const TbBatch *raw, GQueue *ready, GError **error)
 {
-  g_autoptr (TbBatch) first_rows = NULL;
-  g_autoptr (TbBatch) survey = NULL;
+  g_autoptr (TbBatch) held = NULL;
+  g_autoptr (TbBatch) ahead = NULL;
   TbBatch *batch;
 
   if (!intake->schema) {
-    if (raw && !intake->unsurveyed)
-      intake->unsurveyed = tb_batch_new (raw->schema);
+    if (raw && !intake->first_rows)
+      intake->first_rows = tb_batch_new (raw->schema);
     if (raw)
-      tb_batch_extend (intake->unsurveyed, raw);
-    if (!intake->unsurveyed || (raw && tb_batch_count_rows (intake->unsurveyed) < TB_SURVEY_ROWS))
+      tb_batch_extend (intake->first_rows, raw);
+    if (!intake->first_rows ||
+        (raw && tb_batch_count_rows (intake->first_rows) < count_rows_ahead (raw->schema)))
       return TRUE;
-    raw = first_rows = g_steal_pointer (&intake->unsurveyed);
-    survey = tb_batch_new_slice (raw, 0, MIN (tb_batch_count_rows (raw), TB_SURVEY_ROWS));
+    raw = held = g_steal_pointer (&intake->first_rows);
+    ahead = tb_batch_new_slice (raw, 0,
+                                MIN (tb_batch_count_rows (raw), count_rows_ahead (raw->schema)));
   }
   if (!raw)
     return TRUE;
-  if (!adopt_schema (intake, raw->schema, survey, error))
+  if (!adopt_schema (intake, raw->schema, ahead, error))
     return FALSE;
 
   /* A later watermark would depend on where the source cut its batch. */

@@ -2,38 +2,85 @@
 
 #include <math.h>
 
+#include "core/differences.h"
+#include "core/repeats.h"
+
 /* At this interval and above, a day's own swing would be taken for noise. */
 #define MAX_ESTIMATED_INTERVAL_NS (3 * TB_HOUR_NS)
+/* A recording's first readings all take the estimate that is reached after this many. */
+#define PRIMING_READINGS 64
+/* Noise below this much of the resolution does not average rounding out. */
+#define DITHER_RATIO 0.6
+/* Under noise of this many steps of the resolution, a value rarely repeats by chance. */
+#define POLLED_RATIO 2
+#define SMOOTHING_REFRESH 16
+#define SMOOTHING_SAMPLE 4096
+#define LIVE_SMOOTHING_SAMPLE 1024
 
-#define MEMORY 32        /* differences that the variance averages over */
-#define OUTLIER_RATIO 16 /* of a squared difference to the variance */
-#define HITS_TO_RESTART                                                                            \
-  4 /* outliers among the recent differences that mean the noise has risen                         \
-     */
-#define DITHER_RATIO                                                                               \
-  0.6 /* noise below this much of the resolution does not average rounding out                     \
-       */
+typedef struct {
+  double confidence;
+  double added_accuracy;
+  double correlation;
+  gboolean is_stuck;
+} Estimate;
+
+struct TbNoise {
+  const TbQuality *quality;
+  TbSensor sensor;
+  TbNoiseOrigin origin;
+  double period;
+  gboolean is_live;
+  TbChannelKind exact_kind; /* a counter or a flag has no band, while it behaves as one */
+
+  guint64 n_readings;
+  double last_value, unwrapped;
+  double resolution;
+  TbRepeats repeats;
+  TbDifferences all, changes, neighbours; /* the last only beside a longer lag */
+  double variance_before_run;
+  guint hold; /* of a device that is polled too fast; else 0 */
+  double smoothing, smoothed_share;
+  gboolean is_stuck;
+
+  guint64 n_primed;
+  Estimate primed;
+
+  GArray *sample; /* for the smoothing check, until it is made */
+  guint offered_lag;
+  gint64 stuck_ns;
+  gboolean has_been_stuck, has_told_stuck;
+};
+
+static TbNoise *
+noise_new (const TbSensor *sensor, const TbChannelInfo *info, const TbQuality *quality,
+           gboolean is_live)
+{
+  TbNoise *noise = g_new (TbNoise, 1);
+
+  *noise = (TbNoise){ quality,
+                      *sensor,
+                      info->noise_origin,
+                      info->period,
+                      is_live,
+                      info->kind,
+                      .resolution = sensor->resolution,
+                      .smoothed_share = 1 };
+  tb_differences_init (&noise->all, sensor->noise_lag);
+  tb_differences_init (&noise->changes, 1);
+  tb_differences_init (&noise->neighbours, 1);
+  return noise;
+}
 
 void
-tb_noise_init (TbNoise *noise, const TbSensor *sensor, TbChannelInfo *info,
-               const TbQuality *quality, gboolean is_live)
+tb_noise_free (TbNoise *noise)
 {
-  if (!isnan (sensor->noise))
-    info->noise_origin = TB_NOISE_DECLARED;
-  else if (info->kind == TB_CHANNEL_TOTAL || info->interval_ns >= MAX_ESTIMATED_INTERVAL_NS)
-    info->noise_origin = TB_NOISE_NOT_DECLARED;
-  else
-    info->noise_origin = TB_NOISE_ESTIMATED;
-
-  *noise = (TbNoise){
-    .quality = quality,
-    .declared = sensor->noise,
-    .resolution = sensor->resolution,
-    .is_estimating = info->noise_origin == TB_NOISE_ESTIMATED,
-    .infers_resolution = sensor->resolution == 0,
-    .is_live = is_live,
-    .exact_kind = info->kind,
-  };
+  if (!noise)
+    return;
+  tb_differences_clear (&noise->all);
+  tb_differences_clear (&noise->changes);
+  tb_differences_clear (&noise->neighbours);
+  g_clear_pointer (&noise->sample, g_array_unref);
+  g_free (noise);
 }
 
 /* The difference of two decimals is a hair off the step that the sensor has. */
@@ -48,132 +95,242 @@ round_to_six_digits (double number)
 static inline void
 observe_step (TbNoise *noise, double value)
 {
-  const double step = fabs (value - noise->values[1]);
+  double step = value - noise->last_value;
 
-  if (step <= 1e-13 * fabs (value))
-    return;
-  noise->has_moved = TRUE;
-  if (noise->infers_resolution && (noise->resolution == 0 || step < 0.999 * noise->resolution))
+  if (noise->period > 0)
+    step = remainder (step, noise->period);
+  noise->unwrapped = noise->period > 0 ? noise->unwrapped + step : value;
+  noise->last_value = value;
+
+  step = fabs (step);
+  if (noise->n_readings > 0 && noise->sensor.resolution == 0 && step > 1e-13 * fabs (value) &&
+      (noise->resolution == 0 || step < 0.999 * noise->resolution))
     noise->resolution = round_to_six_digits (step);
 }
 
-/* The squared distance of the middle reading from the line through its neighbours, scaled so that
- * its mean is the noise's variance. */
-static inline double
-square_difference (const TbNoise *noise, gint64 time_ns, double value)
+static void
+observe_smoothing (TbNoise *noise, TbPoint point)
 {
-  const gint64 before_ns = noise->times_ns[1] - noise->times_ns[0];
-  const gint64 span_ns = time_ns - noise->times_ns[0];
-  double u, distance;
-
-  if (span_ns - before_ns == before_ns) {
-    distance = value - 2 * noise->values[1] + noise->values[0];
-    return distance * distance * (1.0 / 6);
+  tb_differences_add (&noise->neighbours, point, noise->resolution);
+  if (noise->n_readings % SMOOTHING_REFRESH == 0 && noise->all.variance > 0) {
+    noise->smoothing =
+        tb_solve_smoothing (noise->neighbours.variance / noise->all.variance, noise->all.lag);
+    noise->smoothed_share = tb_smoothed_share (noise->smoothing, noise->all.lag);
   }
-  u = (double) before_ns / (double) span_ns;
-  distance = noise->values[1] - noise->values[0] - u * (value - noise->values[0]);
-  return distance * distance / (1 + u * u + (1 - u) * (1 - u));
 }
 
 static inline void
-observe_difference (TbNoise *noise, double square)
+observe_change (TbNoise *noise, TbPoint point, guint last_length)
 {
-  const double limit = MAX (OUTLIER_RATIO * noise->variance, noise->resolution * noise->resolution);
-  gboolean is_hit;
-
-  noise->n_differences = MIN (noise->n_differences + 1, 2 * MEMORY - 1);
-  is_hit = noise->n_differences > TB_NOISE_RECENT && limit > 0 && square > limit;
-  noise->variance +=
-      ((is_hit ? limit : square) - noise->variance) * (1.0 / MIN (noise->n_differences, MEMORY));
-  noise->recent[noise->n_readings % TB_NOISE_RECENT] = square;
-  noise->recent_hits = ((noise->recent_hits << 1) | is_hit) & ((1U << TB_NOISE_RECENT) - 1);
-
-  if (is_hit && __builtin_popcount (noise->recent_hits) >= HITS_TO_RESTART) {
-    noise->variance = 0;
-    for (guint i = 0; i < TB_NOISE_RECENT; i++)
-      noise->variance +=
-          noise->recent[(noise->n_readings + 1 + i) % TB_NOISE_RECENT] / TB_NOISE_RECENT;
-    noise->n_differences = TB_NOISE_RECENT;
-    noise->recent_hits = 0;
+  /* Until a value has repeated, the changes are all the readings, and need no estimate of their
+   * own. */
+  if (noise->repeats.n_runs <= noise->n_readings || noise->n_readings < 2) {
+    tb_differences_add (&noise->changes, point, noise->resolution);
+    if (last_length > 1 || noise->hold > 0)
+      noise->hold = noise->changes.variance > pow (POLLED_RATIO * noise->resolution, 2)
+                        ? tb_repeats_get_hold (&noise->repeats)
+                        : 0;
   }
+  noise->variance_before_run = noise->all.variance;
+  noise->is_stuck = FALSE;
 }
 
 static inline void
 observe (TbNoise *noise, gint64 time_ns, double value)
 {
+  const guint last_length = noise->repeats.length;
+
   if ((noise->exact_kind == TB_CHANNEL_FLAG && value != 0 && value != 1) ||
       (noise->exact_kind == TB_CHANNEL_COUNTER && value != floor (value)))
     noise->exact_kind = TB_CHANNEL_MEASUREMENT;
+  observe_step (noise, value);
 
-  if (noise->n_readings >= 1)
-    observe_step (noise, value);
-  if (noise->n_readings >= 2)
-    observe_difference (noise, square_difference (noise, time_ns, value));
-  noise->times_ns[0] = noise->times_ns[1];
-  noise->values[0] = noise->values[1];
-  noise->times_ns[1] = time_ns;
-  noise->values[1] = value;
+  if (!tb_repeats_add (&noise->repeats, value)) {
+    observe_change (noise, (TbPoint){ time_ns, noise->unwrapped }, last_length);
+  } else if (!noise->is_stuck && noise->sensor.stuck_rows > 0 &&
+             tb_repeats_is_stuck (&noise->repeats, noise->sensor.stuck_rows, noise->resolution)) {
+    /* The frozen readings said nothing of the noise. */
+    noise->is_stuck = TRUE;
+    noise->all.variance = noise->variance_before_run;
+  }
   noise->n_readings++;
+  if (noise->is_stuck)
+    return;
+  tb_differences_add (&noise->all, (TbPoint){ time_ns, noise->unwrapped }, noise->resolution);
+  if (noise->all.lag > 1)
+    observe_smoothing (noise, (TbPoint){ time_ns, noise->unwrapped });
 }
 
 static inline double
-get_rounding (const TbNoise *noise, double deviation)
+get_rounding (double resolution, double deviation)
 {
-  return deviation < DITHER_RATIO * noise->resolution ? noise->resolution / 2 : 0;
+  return deviation < DITHER_RATIO * resolution ? resolution / 2 : 0;
 }
 
-static inline TbNoiseEstimate
+static inline Estimate
+estimate_band (const TbNoise *noise)
+{
+  const TbDifferences *differences = noise->hold > 0 ? &noise->changes : &noise->all;
+  double deviation = noise->origin == TB_NOISE_DECLARED ? noise->sensor.noise : 0;
+
+  if (noise->origin != TB_NOISE_ESTIMATED)
+    return (Estimate){ noise->quality->z * deviation,
+                       get_rounding (noise->sensor.resolution, deviation) };
+  if (noise->exact_kind != TB_CHANNEL_MEASUREMENT)
+    return (Estimate){ 0, 0 };
+  if (differences->n_differences == 0 || (noise->is_live && noise->repeats.n_runs < 2))
+    return (Estimate){ NAN, get_rounding (noise->sensor.resolution, 0) };
+
+  deviation = sqrt (differences->lag > 1 ? differences->variance / noise->smoothed_share
+                                         : differences->variance);
+  return (Estimate){ tb_differences_get_student (differences, noise->quality) * deviation,
+                     get_rounding (noise->resolution, deviation) };
+}
+
+static inline Estimate
 estimate (const TbNoise *noise)
 {
-  const double deviation = sqrt (noise->variance);
-  /* Neighbouring second differences overlap, so each is worth 18/35 of a degree of freedom. */
-  const guint freedom = MAX (1, 18 * noise->n_differences / 35);
+  Estimate result = estimate_band (noise);
 
-  if (noise->exact_kind != TB_CHANNEL_MEASUREMENT)
-    return (TbNoiseEstimate){ 0, 0 };
-  if (noise->n_differences == 0 || (noise->is_live && !noise->has_moved))
-    return (TbNoiseEstimate){ NAN, noise->infers_resolution ? 0 : get_rounding (noise, 0) };
-  return (TbNoiseEstimate){ noise->quality->student[freedom] * deviation,
-                            get_rounding (noise, deviation) };
+  result.correlation = noise->smoothing > 0 ? (1 + noise->smoothing) / (1 - noise->smoothing) : 1;
+  if (noise->hold > 0 && noise->origin != TB_NOISE_NOT_DECLARED) {
+    result.correlation = MAX (result.correlation, noise->hold);
+    /* The signal moves on while a value is held. */
+    result.added_accuracy += noise->period > 0 ? 0 : fabs (tb_repeats_get_trend (&noise->repeats));
+  }
+  if (noise->period > 0 && result.confidence > noise->period / 2)
+    result.confidence = noise->period / 2;
+  result.is_stuck = noise->is_stuck;
+  if (noise->is_stuck)
+    result.confidence = NAN;
+  return result;
 }
 
-void
-tb_noise_prime (TbNoise *noise, const TbChannel *channel, const TbColumn *time)
+static void
+check_smoothing (TbNoise *noise)
 {
-  TbNoise ahead = *noise;
+  if (noise->hold == 0 && noise->exact_kind == TB_CHANNEL_MEASUREMENT)
+    noise->offered_lag =
+        tb_detect_smoothing ((const double *) (gpointer) noise->sample->data, noise->sample->len);
+  g_clear_pointer (&noise->sample, g_array_unref);
+}
 
-  for (guint row = 0; row < time->length && ahead.n_readings < TB_NOISE_PRIMING_READINGS; row++)
-    if (tb_channel_has_value (channel, row))
-      observe (&ahead, tb_column_whole (time, row),
-               tb_channel_number (channel, TB_LANE_VALUE, row));
-  noise->n_primed = ahead.n_readings;
-  noise->primed = estimate (&ahead);
+static void
+collect_sample (TbNoise *noise, guint size)
+{
+  g_array_append_val (noise->sample, noise->unwrapped);
+  if (noise->sample->len == size)
+    check_smoothing (noise);
+}
+
+/* Runs over the first rows, to learn the estimate to start with and what will turn up. */
+static void
+look_ahead (TbNoise *noise, TbChannelInfo *info, const TbChannel *channel, const TbColumn *time)
+{
+  TbNoise *scout = noise_new (&noise->sensor, info, noise->quality, FALSE);
+
+  scout->sample = g_steal_pointer (&noise->sample);
+  for (guint row = 0; row < time->length; row++) {
+    Estimate current;
+
+    if (!tb_channel_has_value (channel, row))
+      continue;
+    observe (scout, tb_column_whole (time, row), tb_channel_number (channel, TB_LANE_VALUE, row));
+    current = estimate (scout);
+    info->may_flag |= current.is_stuck;
+    info->may_correlate |= current.correlation > 1;
+    if (scout->sample)
+      collect_sample (scout, SMOOTHING_SAMPLE);
+
+    /* A device that is polled too fast needs as many updates as another needs readings. */
+    if (noise->n_primed + 1 == scout->n_readings && !current.is_stuck &&
+        (scout->hold > 0 ? scout->repeats.n_runs : scout->n_readings) <=
+            (guint64) PRIMING_READINGS * scout->all.lag) {
+      noise->n_primed++;
+      noise->primed = current;
+    }
+  }
+  if (scout->sample)
+    check_smoothing (scout);
+  noise->offered_lag = scout->offered_lag;
+  tb_noise_free (scout);
+}
+
+TbNoise *
+tb_noise_new (const TbSensor *sensor, TbChannelInfo *info, const TbQuality *quality,
+              const TbChannel *ahead, const TbColumn *ahead_time)
+{
+  TbNoise *noise;
+
+  if (!isnan (sensor->noise))
+    info->noise_origin = TB_NOISE_DECLARED;
+  else if (info->kind == TB_CHANNEL_TOTAL || info->interval_ns >= MAX_ESTIMATED_INTERVAL_NS)
+    info->noise_origin = TB_NOISE_NOT_DECLARED;
+  else
+    info->noise_origin = TB_NOISE_ESTIMATED;
+
+  noise = noise_new (sensor, info, quality, ahead == NULL);
+  if (info->noise_origin == TB_NOISE_ESTIMATED && sensor->noise_lag == 1)
+    noise->sample = g_array_new (FALSE, FALSE, sizeof (double));
+  if (ahead)
+    look_ahead (noise, info, ahead, ahead_time);
+  else
+    info->may_flag = info->may_correlate = TRUE;
+  return noise;
+}
+
+static void
+flag_stuck (TbNoise *noise, TbChannel *channel, const TbColumn *time, guint row)
+{
+  tb_channel_put_whole (channel, TB_LANE_STATE, row,
+                        tb_channel_whole (channel, TB_LANE_STATE, row) | TB_CELL_STUCK);
+  if (!noise->has_been_stuck)
+    noise->stuck_ns = tb_column_whole (time, row);
+  noise->has_been_stuck = TRUE;
 }
 
 void
 tb_noise_apply (TbNoise *noise, TbChannel *channel, const TbColumn *time)
 {
   TbColumn *accuracy = &channel->lanes[TB_LANE_ACCURACY];
-  TbNoiseEstimate current = { NAN, 0 };
-  TbSlot *confidences;
+  TbSlot *confidences = tb_column_allocate (&channel->lanes[TB_LANE_CONFIDENCE], time->length);
+  Estimate current = { NAN, 0, 1, FALSE };
 
-  if (!noise->is_estimating) {
-    const double deviation = isnan (noise->declared) ? 0 : noise->declared;
-    tb_column_set_constant (&channel->lanes[TB_LANE_CONFIDENCE],
-                            TB_NUMBER (noise->quality->z * deviation), time->length);
-    tb_column_set_constant (accuracy, TB_NUMBER (get_rounding (noise, deviation)), time->length);
-    return;
-  }
-
-  confidences = tb_column_allocate (&channel->lanes[TB_LANE_CONFIDENCE], time->length);
   tb_column_set_constant (accuracy, TB_NUMBER (0), time->length);
   for (guint row = 0; row < time->length; row++) {
     if (tb_channel_has_value (channel, row)) {
       observe (noise, tb_column_whole (time, row), tb_channel_number (channel, TB_LANE_VALUE, row));
       current = noise->n_readings <= noise->n_primed ? noise->primed : estimate (noise);
+      if (current.is_stuck)
+        flag_stuck (noise, channel, time, row);
+      if (current.correlation > 1)
+        tb_channel_put_number (channel, TB_LANE_CORRELATION, row, current.correlation);
+      if (noise->sample)
+        collect_sample (noise, LIVE_SMOOTHING_SAMPLE);
     }
     confidences[row].number = current.confidence;
-    if (current.rounding != 0)
-      tb_column_put (accuracy, row, TB_NUMBER (current.rounding));
+    if (current.added_accuracy != 0)
+      tb_column_put (accuracy, row, TB_NUMBER (current.added_accuracy));
   }
+  tb_column_compact (&channel->lanes[TB_LANE_CONFIDENCE]);
+  tb_column_compact (accuracy);
+}
+
+gboolean
+tb_noise_take_stuck_time (TbNoise *noise, gint64 *time_ns)
+{
+  const gboolean is_news = noise->has_been_stuck && !noise->has_told_stuck;
+
+  noise->has_told_stuck = noise->has_been_stuck;
+  *time_ns = noise->stuck_ns;
+  return is_news;
+}
+
+guint
+tb_noise_take_offered_lag (TbNoise *noise)
+{
+  const guint lag = noise->offered_lag;
+
+  noise->offered_lag = 0;
+  return lag;
 }

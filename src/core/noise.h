@@ -1,48 +1,22 @@
-/* The random error of a source's channel under `calibrated`: declared, or tracked from the second
- * differences of its readings, which leave the signal out. docs/quality.md has the formulas. */
+/* The random error of a source's channel under `calibrated`: declared, or estimated from its
+ * readings. docs/quality.md has the formulas and the special cases. */
 #pragma once
 
 #include "core/sensor.h"
 
-/* A recording's first readings all take the estimate that is reached after this many. */
-#define TB_NOISE_PRIMING_READINGS 64
+typedef struct TbNoise TbNoise;
 
-#define TB_NOISE_RECENT 8
+/* Also says in @info where the noise figure comes from, and what may turn up. @ahead has a
+ * recording's first rows, which are later applied like any others; it is NULL for a live source. */
+TbNoise *tb_noise_new (const TbSensor *sensor, TbChannelInfo *info, const TbQuality *quality,
+                       const TbChannel *ahead, const TbColumn *ahead_time);
+void tb_noise_free (TbNoise *noise);
 
-typedef struct {
-  double confidence;
-  double rounding; /* what the resolution adds to the accuracy */
-} TbNoiseEstimate;
-
-typedef struct {
-  const TbQuality *quality;
-  double declared; /* σ, or NaN */
-  double resolution;
-  gboolean infers_resolution;
-  gboolean is_estimating;
-  gboolean is_live;
-  TbChannelKind exact_kind; /* a counter or a flag has no band, while it behaves as one */
-
-  guint64 n_readings;
-  gint64 times_ns[2]; /* the last two readings, the newer last */
-  double values[2];
-  gboolean has_moved;
-
-  double variance;
-  guint n_differences;
-  double recent[TB_NOISE_RECENT];
-  guint recent_hits; /* a bit each */
-
-  guint64 n_primed;
-  TbNoiseEstimate primed;
-} TbNoise;
-
-/* Also says in @info where the noise figure comes from. */
-void tb_noise_init (TbNoise *noise, const TbSensor *sensor, TbChannelInfo *info,
-                    const TbQuality *quality, gboolean is_live);
-
-/* Looks ahead at a recording's first rows, which are then applied like any others. */
-void tb_noise_prime (TbNoise *noise, const TbChannel *channel, const TbColumn *time);
-
-/* Sets the confidence lane, and the accuracy lane to what rounding adds. */
+/* Sets the confidence and the correlation length, flags stuck cells, and leaves in the accuracy
+ * lane what is to be added to the declared accuracy. */
 void tb_noise_apply (TbNoise *noise, TbChannel *channel, const TbColumn *time);
+
+/* Each is given once: when the sensor first seemed stuck, and the lag to offer for noise that was
+ * already smoothed. */
+gboolean tb_noise_take_stuck_time (TbNoise *noise, gint64 *time_ns);
+guint tb_noise_take_offered_lag (TbNoise *noise);

@@ -84,6 +84,9 @@ check_number (const TbParameter *parameter, GVariant *value, GError **error)
 {
   double number = 0;
 
+  if ((parameter->flags & TB_PARAMETER_MAY_BE_BOOLEAN) &&
+      g_variant_is_of_type (value, G_VARIANT_TYPE_BOOLEAN))
+    return TRUE;
   if (!expect (tb_value_read_number (value, &number), _ ("a number"), value, error))
     return FALSE;
   if (parameter->type == TB_PARAMETER_INTEGER &&

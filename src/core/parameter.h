@@ -29,7 +29,8 @@ typedef enum {
 
 typedef enum {
   TB_PARAMETER_REQUIRED = 1 << 0,
-  TB_PARAMETER_MAY_BE_ZERO = 1 << 1, /* of a duration */
+  TB_PARAMETER_MAY_BE_ZERO = 1 << 1,    /* of a duration */
+  TB_PARAMETER_MAY_BE_BOOLEAN = 1 << 2, /* of a number: true for the usual one, false for 0 */
 } TbParameterFlags;
 
 /* A list of these ends with a NULL name. */
@@ -73,6 +74,8 @@ gboolean tb_settings_has (const TbSettings *settings, const char *name);
 GVariant *tb_settings_dup_value (const TbSettings *settings, const char *name);
 double tb_settings_get_number (const TbSettings *settings, const char *name);
 gint64 tb_settings_get_integer (const TbSettings *settings, const char *name);
+/* Of a number that may be a boolean; true gives @usual. */
+double tb_settings_get_switched_number (const TbSettings *settings, const char *name, double usual);
 gboolean tb_settings_get_boolean (const TbSettings *settings, const char *name);
 char *tb_settings_dup_text (const TbSettings *settings, const char *name);
 /* Numbers in the list are given as text. */

@@ -33,6 +33,7 @@ tb_channel_info_new (const char *name, const char *unit)
   info->unit = g_strdup (unit ? unit : "");
   info->lower_bound = -INFINITY;
   info->upper_bound = INFINITY;
+  info->threshold = NAN;
   info->sensors = g_array_new (FALSE, FALSE, sizeof (GQuark));
   info->terms = g_array_new (FALSE, FALSE, sizeof (GQuark));
   info->dimensions = g_ptr_array_new ();
@@ -128,6 +129,7 @@ tb_channel_info_inherit (TbChannelInfo *info, const TbChannelInfo *input)
   info->noise_origin = MAX (info->noise_origin, input->noise_origin);
   info->has_accuracy |= input->has_accuracy;
   info->may_correlate |= input->may_correlate;
+  info->may_flag |= input->may_flag;
 }
 
 gboolean
@@ -179,6 +181,7 @@ tb_schema_new_like (const TbSchema *schema)
   copy->has_date = schema->has_date;
   copy->has_end = schema->has_end;
   copy->is_live = schema->is_live;
+  copy->may_be_unsure = schema->may_be_unsure;
   return copy;
 }
 

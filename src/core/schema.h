@@ -58,10 +58,12 @@ typedef struct {
   TbNoiseOrigin noise_origin;
   gboolean has_accuracy;  /* FALSE is shown as "not declared" */
   gboolean may_correlate; /* its correlation length can exceed 1 */
+  gboolean may_flag;      /* some of its cells may be stuck, or unsurely selected */
   gboolean is_slope;      /* the paper pools slopes by a rule of their own */
   double lower_bound;     /* what the quantity can be; infinite when not declared */
   double upper_bound;
-  double period; /* of a circular quantity, such as 360; else 0 */
+  double period;    /* of a circular quantity, such as 360; else 0 */
+  double threshold; /* the constant that its rows were selected against; else NaN */
 
   GArray *sensors; /* GQuark: every sensor behind the channel */
 
@@ -117,13 +119,14 @@ tb_channel_info_count_lanes (const TbChannelInfo *info)
 }
 
 typedef struct {
-  GPtrArray *channels; /* TbChannelInfo */
-  GPtrArray *texts;    /* char *: names of the text columns */
-  gint64 interval_ns;  /* between rows; 0 for events, or while not known */
-  GTimeZone *zone;     /* where days and months begin; NULL is UTC */
-  gboolean has_date;   /* FALSE: times are elapsed seconds or row numbers */
-  gboolean has_end;    /* each row stands for a span of time */
-  gboolean is_live;    /* rows cannot be read ahead, and more channels may appear */
+  GPtrArray *channels;    /* TbChannelInfo */
+  GPtrArray *texts;       /* char *: names of the text columns */
+  gint64 interval_ns;     /* between rows; 0 for events, or while not known */
+  GTimeZone *zone;        /* where days and months begin; NULL is UTC */
+  gboolean has_date;      /* FALSE: times are elapsed seconds or row numbers */
+  gboolean has_end;       /* each row stands for a span of time */
+  gboolean is_live;       /* rows cannot be read ahead, and more channels may appear */
+  gboolean may_be_unsure; /* some rows may be TB_ROW_UNSURE */
 } TbSchema;
 
 TbSchema *tb_schema_new (void);

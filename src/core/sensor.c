@@ -4,7 +4,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/differences.h"
+#include "core/quantity.h"
+
 #define MAX_WINDOW 1000000
+#define STUCK_ROWS 64
 
 static const char *const part_names[TB_N_PARTS] = { "offset", "gain", "drift" };
 static const char *const no_interval[] = { "none", NULL };
@@ -32,6 +36,23 @@ static const TbParameter sensor_fields[] = {
     .max = INFINITY },
   { "resolution", TB_PARAMETER_AMOUNT, N_ ("Resolution"),
     N_ ("The smallest step that the sensor reports."), .max = INFINITY },
+  { "noise_lag", TB_PARAMETER_INTEGER, N_ ("Noise lag"),
+    N_ ("For noise that was already smoothed: how many rows apart readings are compared to "
+        "estimate it."),
+    .fallback = "1", .min = 1, .max = TB_MAX_NOISE_LAG, .slider_min = 1,
+    .slider_max = TB_MAX_NOISE_LAG },
+  { "stuck", TB_PARAMETER_INTEGER, N_ ("Stuck after"),
+    N_ ("How many identical readings, after a moving signal, mean that the sensor has frozen; or "
+        "false."),
+    .fallback = G_STRINGIFY (STUCK_ROWS), .flags = TB_PARAMETER_MAY_BE_BOOLEAN, .max = G_MAXINT32,
+    .slider_max = 1000 },
+  { "circular", TB_PARAMETER_NUMBER, N_ ("Circular"),
+    N_ ("True for a direction, or the length of a full turn. Without it, the name and the unit "
+        "decide."),
+    .flags = TB_PARAMETER_MAY_BE_BOOLEAN, .max = INFINITY },
+  { "total", TB_PARAMETER_BOOLEAN, N_ ("Total"),
+    N_ ("An amount per row, such as rain, whose noise cannot be estimated. Without it, the name "
+        "decides.") },
   { "bounds", TB_PARAMETER_SPAN, N_ ("Bounds"),
     N_ ("What the quantity can physically be. The drawn band is clipped to them.") },
   { "window", TB_PARAMETER_INTEGER, N_ ("Window size"),
@@ -158,6 +179,22 @@ add_name (GArray *quarks, const char *source_id, const char *channel, const char
   g_array_append_val (quarks, quark);
 }
 
+static void
+describe_quantity (TbSensor *sensor, const TbSettings *declared, TbChannelInfo *info)
+{
+  if (tb_settings_has (declared, "circular")) {
+    info->period =
+        tb_settings_get_switched_number (declared, "circular", tb_quantity_get_turn (info));
+  } else if (info->period == 0 && tb_quantity_is_direction (info)) {
+    info->period = tb_quantity_get_turn (info);
+    sensor->is_direction_assumed = TRUE;
+  }
+  if (tb_settings_has (declared, "total") ? tb_settings_get_boolean (declared, "total")
+                                          : tb_quantity_is_total (info))
+    info->kind = TB_CHANNEL_TOTAL;
+  tb_settings_get_span (declared, "bounds", &info->lower_bound, &info->upper_bound);
+}
+
 gboolean
 tb_sensor_init (TbSensor *sensor, const TbSettings *source, const char *source_id,
                 TbPropagation propagation, TbChannelInfo *info, GError **error)
@@ -168,6 +205,9 @@ tb_sensor_init (TbSensor *sensor, const TbSettings *source, const char *source_i
 
   *sensor = (TbSensor){
     .noise = NAN,
+    .noise_lag = (guint) tb_settings_get_integer (&declared, "noise_lag"),
+    .stuck_rows = (guint) tb_settings_get_switched_number (&declared, "stuck", STUCK_ROWS),
+
     .window = tb_settings_get_integer (tb_settings_has (&declared, "window") ? &declared : source,
                                        "window"),
     .interval_ns = tb_source_get_interval_ns (&declared),
@@ -179,7 +219,7 @@ tb_sensor_init (TbSensor *sensor, const TbSettings *source, const char *source_i
 
   if (unit)
     tb_channel_info_set_unit (info, unit);
-  tb_settings_get_span (&declared, "bounds", &info->lower_bound, &info->upper_bound);
+  describe_quantity (sensor, &declared, info);
   add_name (info->sensors, source_id, info->name, NULL);
   info->has_accuracy = tb_settings_has (&declared, "accuracy");
   for (guint part = 0; part < TB_N_PARTS; part++) {
@@ -212,16 +252,16 @@ tb_sensor_apply_accuracy (const TbSensor *sensor, TbChannel *channel, const TbCo
                                tb_column_is_constant (&channel->lanes[TB_LANE_ACCURACY]);
   const guint n_computed = is_constant ? MIN (time->length, 1) : time->length;
   const guint count = is_constant ? time->length : 1;
-  g_auto (TbColumn) rounding = { 0 };
+  g_auto (TbColumn) additions = { 0 };
 
-  tb_column_share (&rounding, &channel->lanes[TB_LANE_ACCURACY]);
+  tb_column_share (&additions, &channel->lanes[TB_LANE_ACCURACY]);
   tb_column_clear (&channel->lanes[TB_LANE_ACCURACY]);
   for (guint lane = TB_N_FIXED_LANES; lane < tb_channel_info_dimension_lane (info, 0); lane++)
     tb_column_clear (&channel->lanes[lane]);
 
   for (guint row = 0; row < n_computed; row++) {
     const double value = tb_channel_number (channel, TB_LANE_VALUE, row);
-    const double added = tb_column_number (&rounding, row);
+    const double added = tb_column_number (&additions, row);
     double explained = 0;
 
     for (guint part = 0, term = 0; part < TB_N_PARTS; part++) {

@@ -19,6 +19,9 @@ typedef struct {
   double parts[TB_N_PARTS]; /* in the unit; as a fraction of the reading; per second */
   double noise;             /* σ; NaN when not declared */
   double resolution;        /* 0 when not declared */
+  guint noise_lag;
+  guint stuck_rows; /* 0: never stuck */
+  gboolean is_direction_assumed;
   gint64 window;
   gint64 interval_ns;
 } TbSensor;
@@ -34,7 +37,7 @@ gboolean tb_source_check_sensor_names (const TbSettings *source, const TbSchema 
 gboolean tb_sensor_init (TbSensor *sensor, const TbSettings *source, const char *source_id,
                          TbPropagation propagation, TbChannelInfo *info, GError **error);
 
-/* Sets the accuracy and its terms. The accuracy lane holds what rounding adds, if anything; drift
+/* Sets the accuracy and its terms. The accuracy lane holds what is to be added to it; drift
  * counts from @origin_ns. */
 void tb_sensor_apply_accuracy (const TbSensor *sensor, TbChannel *channel, const TbColumn *time,
                                gint64 origin_ns);

@@ -40,6 +40,16 @@ tb_settings_get_integer (const TbSettings *settings, const char *name)
   return isnan (number) ? 0 : (gint64) number;
 }
 
+double
+tb_settings_get_switched_number (const TbSettings *settings, const char *name, double usual)
+{
+  g_autoptr (GVariant) value = tb_settings_dup_value (settings, name);
+
+  if (value && g_variant_is_of_type (value, G_VARIANT_TYPE_BOOLEAN))
+    return g_variant_get_boolean (value) ? usual : 0;
+  return tb_settings_get_number (settings, name);
+}
+
 gboolean
 tb_settings_get_boolean (const TbSettings *settings, const char *name)
 {

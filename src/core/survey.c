@@ -14,7 +14,7 @@ collect_steps (const TbBatch *rows, const TbChannel *channel)
   GArray *steps_ns = g_array_new (FALSE, FALSE, sizeof (gint64));
   gint64 previous_ns = TB_TIME_MAX;
 
-  for (guint row = 0; row < tb_batch_count_rows (rows); row++) {
+  for (guint row = 0; row < MIN (tb_batch_count_rows (rows), TB_SURVEY_ROWS); row++) {
     const gint64 time_ns = tb_batch_time (rows, row);
 
     if (channel && !tb_channel_has_value (channel, row))

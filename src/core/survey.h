@@ -3,7 +3,7 @@
 
 #include "core/batch.h"
 
-/* A recording's rows wait until this many are known, or all of them. */
+/* How many rows an interval is found from. */
 #define TB_SURVEY_ROWS 1024
 
 /* The time between rows; 0 if they come at irregular times, which @is_irregular then says. */

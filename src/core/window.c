@@ -109,6 +109,7 @@ pool_bands_paper (const TbPool *pool, TbWindow *window)
                            ? tally_max (&pool->confidence)
                            : sqrt (pool->confidence_squares / n);
   window->correlation = 1;
+  window->mean = pool->first_value + pool->value_sum / n;
   if (n > 1)
     window->deviation =
         sqrt (MAX (0, pool->value_squares - pool->value_sum * pool->value_sum / n) / (n - 1));
@@ -121,10 +122,9 @@ tb_pool_peek (TbPool *pool, TbWindow *window)
     return FALSE;
 
   *window = pool->window;
-  window->accuracy = window->confidence = window->volume = window->correlation = window->deviation =
-      NAN;
-  window->completeness =
-      window->n_expected > 0 ? pool->completeness_sum / (double) window->n_expected : NAN;
+  window->accuracy = window->confidence = window->volume = window->correlation = NAN;
+  window->mean = window->deviation = NAN;
+  window->completeness = pool->completeness_sum / (double) window->n_expected;
   if (window->n_values > 0) {
     window->volume = tally_mean (&pool->volume, window->n_values);
     (pool->propagation == TB_PROPAGATION_PAPER ? pool_bands_paper : pool_bands_calibrated) (pool,
@@ -224,12 +224,13 @@ add_cell (TbPool *pool, const TbBatch *batch, const TbChannel *channel, guint ro
     window->first_row = window->end_row - 1;
   }
   pool->places_taken++;
+  window->n_expected++;
+  pool->completeness_sum += tb_channel_number (channel, TB_LANE_COMPLETENESS, row);
+  /* Leaving rows out says nothing of how many were measured. */
   if (tb_batch_is_left_out (batch, row))
     return;
 
-  window->n_expected++;
   window->flags |= (guint) state & ~(guint) TB_CELL_MASK;
-  pool->completeness_sum += tb_channel_number (channel, TB_LANE_COMPLETENESS, row);
   if ((state & TB_CELL_MASK) != TB_CELL_MISSING)
     add_value (pool, channel, row, tb_batch_time (batch, row));
   if (pool->info->dimensions->len > 0)

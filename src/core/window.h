@@ -21,7 +21,8 @@ typedef struct {
   gint64 oldest_ns;      /* the oldest reading behind it; TB_TIME_MAX without a value */
   gint64 n_expected;     /* due cells and absent readings */
   gint64 n_absent_after; /* those of the absent ones that follow its last row */
-  guint n_values;
+  guint n_values;        /* in the rows that are not left out */
+
   guint flags; /* TbCellFlags of any of its cells */
 
   /* All but completeness are NaN in a window without a value. */
@@ -30,7 +31,8 @@ typedef struct {
   double completeness;
   double volume;
   double correlation;
-  double deviation;         /* sample standard deviation of the values; only under `paper` */
+  double mean, deviation; /* of the values; only under `paper` */
+
   const double *dimensions; /* the channel's added ones; lent for the length of the call */
 } TbWindow;
 

@@ -119,6 +119,8 @@ write_header (TbCsvWriter *writer, GString *out)
       append_heading (out, info, "correlation");
     for (guint k = 0; k < info->dimensions->len; k++)
       append_heading (out, info, ((const TbDimension *) info->dimensions->pdata[k])->name);
+    if (info->may_flag)
+      append_heading (out, info, "flag");
   }
   g_string_append_c (out, '\n');
 }
@@ -156,6 +158,17 @@ append_quality (TbCsvWriter *writer, const TbBatch *batch, guint index, guint ro
 }
 
 static void
+append_flags (const TbBatch *batch, guint index, guint row, GString *out)
+{
+  const gboolean is_stuck =
+      (tb_channel_whole (&batch->channels[index], TB_LANE_STATE, row) & TB_CELL_STUCK) != 0;
+
+  g_string_append (out, is_stuck ? ",stuck?" : ",");
+  if (tb_column_whole (&batch->selection, row) & TB_ROW_UNSURE)
+    g_string_append (out, is_stuck ? "|unsure" : "unsure");
+}
+
+static void
 write_row (TbCsvWriter *writer, const TbBatch *batch, guint row, GString *out)
 {
   const TbSchema *schema = writer->header;
@@ -171,6 +184,8 @@ write_row (TbCsvWriter *writer, const TbBatch *batch, guint row, GString *out)
     append_number (out, tb_channel_number (&batch->channels[i], TB_LANE_VALUE, row));
     if (writer->room)
       append_quality (writer, batch, i, row, out);
+    if (writer->room && tb_schema_get_channel (schema, i)->may_flag)
+      append_flags (batch, i, row, out);
   }
   g_string_append_c (out, '\n');
 }

@@ -19,6 +19,16 @@ tb_gap_count_allowed (TbLength max_gap, const TbChannelInfo *info)
   return MIN (count, TB_MAX_GAP_ROWS);
 }
 
+/* The change from @from to the reading; for a direction, the short way round. */
+static double
+get_change (double from, TbReading reading)
+{
+  const double change = tb_reading_number (reading, TB_LANE_VALUE) - from;
+
+  return reading.channel->info->period > 0 ? remainder (change, reading.channel->info->period)
+                                           : change;
+}
+
 static void
 remember (TbGapHistory *history, TbReading reading)
 {
@@ -32,6 +42,9 @@ remember (TbGapHistory *history, TbReading reading)
     history->end = TB_GAP_HISTORY;
   }
   history->values[history->end] = tb_reading_number (reading, TB_LANE_VALUE);
+  if (history->end > 0 && reading.channel->info->period > 0)
+    history->values[history->end] =
+        history->values[history->end - 1] + get_change (history->values[history->end - 1], reading);
   history->times_ns[history->end++] = reading.time_ns;
 }
 
@@ -89,8 +102,7 @@ tb_gap_assess (TbGapHistory *history, TbReading before, TbReading after, gint64 
   const double *values = history->values + (history->end - count);
   const gint64 reach = (n_lost + 2) / 2;
   const guint64 epoch = count < TB_GAP_HISTORY ? 0 : history->n_observed / SINGLE_STEP_REFRESH;
-  const double change =
-      fabs (tb_reading_number (after, TB_LANE_VALUE) - tb_reading_number (before, TB_LANE_VALUE));
+  const double change = fabs (get_change (tb_reading_number (before, TB_LANE_VALUE), after));
   const double deviation = MIN (tb_reading_number (before, TB_LANE_CONFIDENCE),
                                 tb_reading_number (after, TB_LANE_CONFIDENCE)) /
                            quality->z;
