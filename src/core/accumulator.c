@@ -6,6 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/quantity.h"
+
 /* A row's share of an annotation. */
 typedef struct {
   GQuark token;
@@ -205,16 +207,6 @@ tb_accumulator_remove (TbAccumulator *accumulator, guint count)
 }
 
 void
-tb_accumulator_remove_before (TbAccumulator *accumulator, gint64 time_ns)
-{
-  guint count = 0;
-
-  while (count < accumulator->time.length && tb_column_whole (&accumulator->time, count) < time_ns)
-    count++;
-  tb_accumulator_remove (accumulator, count);
-}
-
-void
 tb_accumulator_remove_all (TbAccumulator *accumulator)
 {
   tb_channel_drop_front (&accumulator->rows, accumulator->time.length);
@@ -246,12 +238,28 @@ centre (TbMoment moment, const TbSums *total)
   return moment.timed - total->time * moment.plain / total->n_values;
 }
 
+static void
+take_vector_mean (TbStatistics *statistics, double origin, double period)
+{
+  const TbSums *sums = statistics->sums;
+  const double per_radian = period / (2 * G_PI), n = sums->n_values;
+
+  statistics->resultant = MIN (1, hypot (sums->sines, sums->cosines) / n);
+  statistics->mean = tb_wrap_direction (origin + per_radian * atan2 (sums->sines, sums->cosines),
+                                        period, sums->lowest < 0);
+  statistics->variance =
+      n > 1 ? -2 * log (statistics->resultant) * per_radian * per_radian * n / (n - 1) + 0.0 : NAN;
+  /* Opposite directions have no mean. */
+  if (statistics->resultant < 1e-9)
+    statistics->mean = NAN;
+}
+
 TbStatistics
 tb_accumulator_get_statistics (TbAccumulator *accumulator)
 {
   const TbSums *sums = get_total (accumulator);
   const double n = sums->n_values;
-  TbStatistics statistics = { sums, NAN, NAN, NAN, NAN, NAN, 0 };
+  TbStatistics statistics = { sums, NAN, NAN, NAN, 1, NAN, NAN, 0 };
 
   if (n == 0)
     return statistics;
@@ -264,6 +272,8 @@ tb_accumulator_get_statistics (TbAccumulator *accumulator)
         MAX (0, sums->value_squares - sums->value.plain * sums->value.plain / n) / (n - 1);
   if (statistics.time_spread > 0)
     statistics.slope = centre (sums->value, sums) / statistics.time_spread;
+  if (accumulator->rows.info->period > 0)
+    take_vector_mean (&statistics, accumulator->origin.value, accumulator->rows.info->period);
   return statistics;
 }
 

@@ -15,7 +15,7 @@ void tb_accumulator_free (TbAccumulator *accumulator);
 void tb_accumulator_add (TbAccumulator *accumulator, const TbChannel *channel, const TbColumn *time,
                          guint first, guint count);
 void tb_accumulator_remove (TbAccumulator *accumulator, guint count);
-void tb_accumulator_remove_before (TbAccumulator *accumulator, gint64 time_ns);
+
 void tb_accumulator_remove_all (TbAccumulator *accumulator);
 guint tb_accumulator_count_rows (const TbAccumulator *accumulator);
 
@@ -24,6 +24,9 @@ typedef struct {
   const TbSums *sums; /* lent until the accumulator changes */
   double sum, mean;
   double variance;
+  double
+      resultant; /* for directions: the length of their mean vector, which gives the mean; else 1 */
+
   double slope;        /* of the least-squares line, per second */
   double time_spread;  /* Σ(t − t̄)², in seconds squared */
   gint64 mean_time_ns; /* t̄ */

@@ -193,3 +193,12 @@ tb_channel_widen_accuracy (TbChannel *channel, guint row, double amount)
   if (loose != TB_LANE_ACCURACY)
     tb_channel_put_number (channel, loose, row, tb_channel_number (channel, loose, row) + amount);
 }
+
+void
+tb_channel_set_accuracy (TbChannel *channel, guint row, double accuracy)
+{
+  tb_channel_put_number (channel, TB_LANE_ACCURACY, row, accuracy);
+  tb_channel_put_number (channel, tb_channel_info_loose_lane (channel->info), row, accuracy);
+  for (guint term = 0; term < channel->info->terms->len; term++)
+    tb_channel_put_number (channel, tb_channel_info_term_lane (channel->info, term), row, 0);
+}

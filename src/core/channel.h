@@ -18,6 +18,10 @@ typedef enum {
   TB_CELL_MASK = 3,
   TB_CELL_STUCK = 1 << 2, /* the sensor seems frozen */
   TB_CELL_STALE = 1 << 3, /* missing because its source fell silent; closes the window */
+  /* On a cell without a value, these tell the accumulator that its row was left out: by a
+   * condition, or by chance. Its reading was not lost. */
+  TB_CELL_DESELECTED = 1 << 4,
+  TB_CELL_UNSAMPLED = 1 << 5,
 } TbCellFlags;
 
 /* A run of rows that carry an annotation. */
@@ -99,5 +103,7 @@ void tb_channel_drop_front (TbChannel *channel, guint count);
 void tb_channel_add_mark (TbChannel *channel, TbMark mark);
 double tb_channel_get_share (const TbChannel *channel, GQuark token, guint row);
 
+/* Replaces a cell's accuracy, terms and all, after a step that is not linear. */
+void tb_channel_set_accuracy (TbChannel *channel, guint row, double accuracy);
 /* Adds to a cell's accuracy an error that none of its terms explains. */
 void tb_channel_widen_accuracy (TbChannel *channel, guint row, double amount);

@@ -3,10 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define MEMORY 32         /* differences that the variance averages over, for each row of lag */
-#define OUTLIER_RATIO 16  /* of a squared difference to the variance */
-#define HITS_TO_RESTART 4 /* outliers among the recent differences that mean the noise has risen   \
-                           */
+#define MEMORY 32        /* differences that the variance averages over, for each row of lag */
+#define OUTLIER_RATIO 16 /* of a squared difference to the variance */
+#define HITS_TO_RESTART                                                                            \
+  4 /* outliers among the recent differences that mean the noise has risen                         \
+     */
 #define MAX_SMOOTHING 0.99
 /* With fewer readings, white noise would too often look smoothed. */
 #define MIN_READINGS_TO_DETECT 500
@@ -131,9 +132,9 @@ tb_detect_smoothing (const double *values, guint count)
   at_4 = find_median_square (values, count, 4);
   at_16 = find_median_square (values, count, 16);
 
-  /* Smoothed noise shows more at a longer lag and then levels off; a curved signal goes on rising.
-   */
-  if (!(at_1 > 0 && at_4 > 1.5 * at_1 && at_16 < 4 * at_4))
+  /* Smoothed noise shows more at a longer lag and then levels off. A curved signal goes on rising,
+   * or, if its cycle is only a few rows long, rises far more steeply. */
+  if (!(at_1 > 0 && at_4 > 1.5 * at_1 && at_16 < 4 * at_4 && at_4 < 12 * at_1))
     return 0;
   return (guint) CLAMP (ceil (-2 / log (tb_solve_smoothing (at_1 / at_16, 16))), 4,
                         TB_MAX_NOISE_LAG);

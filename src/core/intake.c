@@ -258,8 +258,8 @@ apply_noise (const TbIntake *intake, TbNoise *noise, TbChannel *channel, const T
   lag = tb_noise_take_offered_lag (noise);
   if (lag > 0)
     warn (intake,
-          _ ("“%s” has noise that was already smoothed, so its estimated band is too narrow. Set "
-             "“noise_lag” to %u in its “sensors” entry"),
+          _ ("“%s” seems to have noise that was already smoothed, which makes its estimated band "
+             "too narrow. Set “noise_lag” to %u in its “sensors” entry"),
           channel->info->name, lag);
 }
 

@@ -71,3 +71,36 @@ tb_quality_student (const TbQuality *quality, gint64 freedom)
   return z * (1 + (z2 + 1) / (4 * nu) + ((5 * z2 + 16) * z2 + 3) / (96 * nu * nu) +
               (((3 * z2 + 19) * z2 + 17) * z2 - 15) / (384 * nu * nu * nu));
 }
+
+/* The regularised lower incomplete gamma function, by its series. */
+static double
+gamma_probability (double shape, double x)
+{
+  double term = 1 / shape, sum = term;
+  int sign;
+
+  for (int k = 1; term > 1e-17 * sum; k++) {
+    term *= x / (shape + k);
+    sum += term;
+  }
+  return sum * exp (shape * log (x) - x - lgamma_r (shape, &sign));
+}
+
+double
+tb_chi_square_quantile_above (double tail, double freedom)
+{
+  const double spread = 2 / (9 * freedom);
+  /* Wilson and Hilferty's approximation, which is good to five digits from 1000 on. */
+  double x =
+      freedom / 2 * pow (1 - spread + tb_normal_quantile_outside (2 * tail) * sqrt (spread), 3);
+  int sign;
+
+  for (int i = 0; freedom < 1000 && i < 20; i++) {
+    const double density = exp ((freedom / 2 - 1) * log (x) - x - lgamma_r (freedom / 2, &sign));
+    const double step = (1 - tail - gamma_probability (freedom / 2, x)) / density;
+    x += step;
+    if (fabs (step) < 1e-9 * x)
+      break;
+  }
+  return 2 * x;
+}

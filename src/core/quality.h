@@ -29,3 +29,6 @@ double tb_quality_student (const TbQuality *quality, gint64 freedom);
 
 /* The z for which a standard normal variable lies outside ±z with probability @tail. */
 double tb_normal_quantile_outside (double tail);
+
+/* The value that a χ² variable exceeds with probability @tail. @freedom need not be whole. */
+double tb_chi_square_quantile_above (double tail, double freedom);

@@ -69,6 +69,7 @@ add_quality (TbSums *sums, const TbOrigin *origin, const TbChannel *channel, gui
 {
   const TbChannelInfo *info = channel->info;
   const double seconds = tb_origin_seconds (origin, time_ns);
+  const double accuracy = tb_channel_number (channel, TB_LANE_ACCURACY, row);
   const double confidence = tb_channel_number (channel, TB_LANE_CONFIDENCE, row);
   const double correlated =
       confidence * confidence * tb_channel_number (channel, TB_LANE_CORRELATION, row);
@@ -81,6 +82,9 @@ add_quality (TbSums *sums, const TbOrigin *origin, const TbChannel *channel, gui
   add_moment (&sums->confidence, seconds, confidence);
   add_moment (&sums->correlated, seconds, correlated);
   sums->confidence_squares += confidence * confidence;
+  sums->accuracy_squares += accuracy * accuracy;
+  sums->max_accuracy = MAX (sums->max_accuracy, accuracy);
+  sums->max_confidence = MAX (sums->max_confidence, confidence);
   sums->correlated_time_squares += correlated * seconds * seconds;
   for (guint i = 0; i < info->terms->len; i++)
     add_moment (&sums->more[i], seconds,
@@ -89,9 +93,16 @@ add_quality (TbSums *sums, const TbOrigin *origin, const TbChannel *channel, gui
 }
 
 static inline void
-add_value (TbSums *sums, const TbOrigin *origin, double value, gint64 time_ns)
+add_value (TbSums *sums, const TbOrigin *origin, double value, double period, gint64 time_ns)
 {
   const double seconds = tb_origin_seconds (origin, time_ns);
+
+  sums->lowest = sums->n_values > 0 ? MIN (sums->lowest, value) : value;
+  sums->highest = sums->n_values > 0 ? MAX (sums->highest, value) : value;
+  if (period > 0) {
+    sums->sines += sin (2 * G_PI * (value - origin->value) / period);
+    sums->cosines += cos (2 * G_PI * (value - origin->value) / period);
+  }
 
   value -= origin->value;
   sums->n_values++;
@@ -112,6 +123,7 @@ tb_sums_add_cells (TbSums *sums, const TbOrigin *origin, const TbChannel *channe
     const gint64 absent = tb_channel_whole (channel, TB_LANE_ABSENT, row);
     const gint64 time_ns = tb_column_whole (time, row);
 
+    sums->n_unsampled += (state & TB_CELL_UNSAMPLED) != 0;
     if ((state & TB_CELL_MASK) == TB_CELL_NOT_DUE)
       continue;
     if (sums->n_due == 0) {
@@ -122,6 +134,11 @@ tb_sums_add_cells (TbSums *sums, const TbOrigin *origin, const TbChannel *channe
     sums->n_due++;
     sums->n_absent += (double) absent;
     sums->completeness += tb_channel_number (channel, TB_LANE_COMPLETENESS, row);
+    if (state & (TB_CELL_DESELECTED | TB_CELL_UNSAMPLED)) {
+      sums->n_left_out++;
+      sums->trailing_run += (double) absent;
+      continue;
+    }
     sums->flags |= state & ~TB_CELL_MASK;
     for (guint i = 0; i < info->dimensions->len; i++) {
       const double score =
@@ -137,7 +154,8 @@ tb_sums_add_cells (TbSums *sums, const TbOrigin *origin, const TbChannel *channe
     end_run (sums, (double) absent);
     if (with_quality)
       add_quality (sums, origin, channel, row, time_ns);
-    add_value (sums, origin, tb_channel_number (channel, TB_LANE_VALUE, row), time_ns);
+    add_value (sums, origin, tb_channel_number (channel, TB_LANE_VALUE, row), info->period,
+               time_ns);
   }
 }
 
@@ -149,6 +167,13 @@ join_values (TbSums *sums, const TbSums *later, const TbChannelInfo *info)
   sums->squared_runs += later->squared_runs;
 
   sums->oldest_ns = sums->n_values > 0 ? MIN (sums->oldest_ns, later->oldest_ns) : later->oldest_ns;
+  sums->lowest = sums->n_values > 0 ? MIN (sums->lowest, later->lowest) : later->lowest;
+  sums->highest = sums->n_values > 0 ? MAX (sums->highest, later->highest) : later->highest;
+  sums->max_accuracy = MAX (sums->max_accuracy, later->max_accuracy);
+  sums->max_confidence = MAX (sums->max_confidence, later->max_confidence);
+  sums->accuracy_squares += later->accuracy_squares;
+  sums->sines += later->sines;
+  sums->cosines += later->cosines;
   sums->n_values += later->n_values;
   sums->time += later->time;
   sums->time_squares += later->time_squares;
@@ -167,6 +192,7 @@ join_values (TbSums *sums, const TbSums *later, const TbChannelInfo *info)
 void
 tb_sums_join (TbSums *sums, const TbSums *later, const TbChannelInfo *info)
 {
+  sums->n_unsampled += later->n_unsampled;
   if (later->n_due == 0)
     return;
   if (sums->n_due == 0) {
@@ -176,6 +202,7 @@ tb_sums_join (TbSums *sums, const TbSums *later, const TbChannelInfo *info)
   sums->last_ns = later->last_ns;
   sums->n_due += later->n_due;
   sums->n_absent += later->n_absent;
+  sums->n_left_out += later->n_left_out;
   sums->completeness += later->completeness;
   sums->flags |= later->flags;
   for (guint i = 0; i < info->dimensions->len; i++)

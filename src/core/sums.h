@@ -23,6 +23,9 @@ typedef struct {
   gint64 first_ns, last_ns; /* of the due cells */
   gint64 first_absent;      /* before the first of them */
   double completeness;
+  double n_left_out; /* due cells whose reading was deselected or unsampled */
+  double n_unsampled;
+
   gint64 flags;
 
   /* Runs of lost readings: before the first value, after the last, and between. */
@@ -38,6 +41,10 @@ typedef struct {
   double confidence_squares;
   TbMoment correlated; /* Q = L·ε² */
   double correlated_time_squares;
+
+  double lowest, highest;
+  double max_accuracy, max_confidence, accuracy_squares;
+  double sines, cosines; /* of a circular channel */
 
   TbMoment more[]; /* each term; then each added dimension, as its fold and its count */
 } TbSums;

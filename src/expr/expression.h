@@ -1,6 +1,7 @@
 /* The one expression language, for formulas and conditions. docs/operators.md describes it. */
 #pragma once
 
+#include "core/parameter.h"
 #include "core/weighting.h"
 
 #define TB_MAX_EXPRESSION_DEPTH 100
@@ -10,12 +11,18 @@ typedef struct TbExpression TbExpression;
 
 /* The error names the character at which the text goes wrong. */
 TbExpression *tb_expression_parse (const char *text, GError **error);
+/* That of a parameter, which the error names. */
+TbExpression *tb_expression_parse_setting (const TbSettings *settings, const char *name,
+                                           GError **error);
 void tb_expression_free (TbExpression *expression);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TbExpression, tb_expression_free)
 
 /* The channels that it names, each once, in the order of their first appearance. */
 guint tb_expression_count_inputs (const TbExpression *expression);
 const char *tb_expression_get_input (const TbExpression *expression, guint index);
+
+/* The constant, if the expression compares one channel with one; else NaN. */
+double tb_expression_get_threshold (const TbExpression *expression);
 
 /* The result's unit, from those of the inputs; "" when it has none or cannot be known. Where
  * unlike units are added or compared, @clash is set to a message. */

@@ -387,3 +387,29 @@ tb_expression_get_input (const TbExpression *expression, guint index)
 {
   return expression->inputs->pdata[index];
 }
+
+double
+tb_expression_get_threshold (const TbExpression *expression)
+{
+  const TbStep *last = tb_expression_get_step (expression, expression->steps->len - 1);
+  const TbStep *left, *right;
+
+  if (last->kind != TB_STEP_LESS && last->kind != TB_STEP_AT_MOST)
+    return NAN;
+  left = tb_expression_get_step (expression, last->left);
+  right = tb_expression_get_step (expression, last->right);
+  if (left->kind == TB_STEP_CONSTANT && right->kind == TB_STEP_INPUT)
+    return left->constant;
+  return left->kind == TB_STEP_INPUT && right->kind == TB_STEP_CONSTANT ? right->constant : NAN;
+}
+
+TbExpression *
+tb_expression_parse_setting (const TbSettings *settings, const char *name, GError **error)
+{
+  g_autofree char *text = tb_settings_dup_text (settings, name);
+  TbExpression *expression = tb_expression_parse (text, error);
+
+  if (!expression)
+    g_prefix_error (error, "%s: ", name);
+  return expression;
+}

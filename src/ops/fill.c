@@ -114,6 +114,7 @@ hold_with_slots (Fill *fill, const TbBatch *batch, guint row, const GArray *slot
         g_array_index (slots, Slot, i).time_ns != g_array_index (slots, Slot, i - 1).time_ns) {
       tb_column_push (&held->time, TB_WHOLE (g_array_index (slots, Slot, i).time_ns));
       tb_column_push (&held->duration, tb_column_get (&batch->duration, row));
+      tb_column_push (&held->selection, tb_column_get (&batch->selection, row));
     }
   tb_batch_pad (held);
   tb_batch_append (held, batch, row, 1);

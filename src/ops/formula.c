@@ -1,7 +1,7 @@
 /* formula: adds a channel that is computed from the others in each row. */
 #include <glib/gi18n.h>
 
-#include "expr/expression.h"
+#include "ops/expression-unit.h"
 #include "ops/ops.h"
 
 #define COMPUTED G_MAXUINT
@@ -15,21 +15,10 @@ typedef struct {
   guint64 n_rows, n_undefined;
 } Formula;
 
-static TbExpression *
-parse (const TbSettings *settings, GError **error)
-{
-  g_autofree char *text = tb_settings_dup_text (settings, "expression");
-  TbExpression *expression = tb_expression_parse (text, error);
-
-  if (!expression)
-    g_prefix_error (error, "expression: ");
-  return expression;
-}
-
 static gboolean
 check (const TbSettings *settings, GError **error)
 {
-  g_autoptr (TbExpression) expression = parse (settings, error);
+  g_autoptr (TbExpression) expression = tb_expression_parse_setting (settings, "expression", error);
   g_autofree char *name = tb_settings_dup_text (settings, "name");
 
   return expression && (*name || tb_fail (error, TB_ERROR_GRAPH, _ ("“name” must not be empty")));
@@ -41,29 +30,9 @@ start (TbNode *node, GError **error)
   Formula *formula = tb_node_get_state (node);
 
   formula->origins = g_array_new (FALSE, FALSE, sizeof (guint));
-  formula->expression = parse (tb_node_get_settings (node), error);
+  formula->expression =
+      tb_expression_parse_setting (tb_node_get_settings (node), "expression", error);
   return formula->expression != NULL;
-}
-
-static void
-set_unit (TbNode *node, const TbSchema *input, TbChannelInfo *info)
-{
-  const Formula *formula = tb_node_get_state (node);
-  const guint n_inputs = tb_expression_count_inputs (formula->expression);
-  g_autofree const char **units = g_new0 (const char *, n_inputs + 1);
-  g_autofree char *declared = tb_settings_dup_text (tb_node_get_settings (node), "unit");
-  g_autofree char *derived = NULL;
-  g_autofree char *clash = NULL;
-
-  for (guint i = 0; i < n_inputs; i++)
-    units[i] =
-        tb_schema_get_channel (
-            input, tb_schema_find_channel (input, tb_expression_get_input (formula->expression, i)))
-            ->unit;
-  derived = tb_expression_dup_unit (formula->expression, units, &clash);
-  tb_channel_info_set_unit (info, declared ? declared : derived);
-  if (clash && !declared && !tb_node_get_schema (node))
-    tb_node_warn (node, "%s", clash);
 }
 
 /* The result takes the place of a channel of its name, or follows those that came first. */
@@ -91,6 +60,7 @@ configure (TbNode *node, const TbSchema *const *inputs, GError **error)
 {
   Formula *formula = tb_node_get_state (node);
   g_autofree char *name = tb_settings_dup_text (tb_node_get_settings (node), "name");
+  g_autofree char *unit = tb_settings_dup_text (tb_node_get_settings (node), "unit");
   g_autoptr (TbChannelInfo) info = tb_channel_info_new (name, NULL);
   TbSchema *schema;
 
@@ -102,7 +72,9 @@ configure (TbNode *node, const TbSchema *const *inputs, GError **error)
     tb_fail (error, TB_ERROR_GRAPH, _ ("name: there already is a text column “%s”"), name);
     return NULL;
   }
-  set_unit (node, inputs[0], info);
+  if (!unit)
+    unit = tb_dup_checked_unit (node, formula->expression, inputs[0]);
+  tb_channel_info_set_unit (info, unit);
   place_channels (formula, inputs[0], name);
 
   schema = tb_schema_dup (inputs[0]);

@@ -1,77 +1,94 @@
 #include "ops/grouper.h"
 
-#include <glib/gi18n.h>
-
 #include "ops/spans.h"
 
 /* More empty spans in a row than this become one missing row that counts the others as absent. */
 #define MAX_EMPTY_SPANS 1024
 
 typedef struct {
-  guint index; /* in the input */
-  gint64 interval_ns;
-  TbAccumulator *accumulator;
+  guint index;         /* in the input */
   gint64 first_due_ns; /* TB_TIME_MAX before it */
 } Track;
 
-/* A text is passed on where it is the same throughout a group. */
-typedef struct {
-  TbColumn latest;
-  gint64 last_other; /* the time, or the number, of the last row with another text */
-} Text;
-
 struct TbGrouper {
-  TbSummary summary;
-  TbSpans spans;
-  gboolean counts_rows, is_sliding, is_live;
-  GArray *tracks, *texts;
+  TbGrouping grouping;
+  TbSpans spans; /* for a landmark, its steps */
+  gboolean counts_rows, is_sliding, is_live, counts_events;
+  TbBuckets *buckets;
+  GArray *tracks, *groups;
   gint64 row_interval_ns;
 
   gint64 n_rows; /* so far */
   gint64 first_ns, last_ns, last_end_ns;
 
-  /* The oldest open group, and where it starts and ends: in rows, or in time. */
+  /* The oldest open span, and where it starts and ends: in rows, or in time. */
   gint64 number, start, end;
-  TbColumn start_times; /* of the open groups of rows */
+  gint64 origin, origin_end; /* where its group starts, and where a landmark's starts again */
+  TbColumn start_times;      /* of the open groups of rows */
 };
 
 static void
-track_clear (gpointer data)
+find_landmark (TbGrouper *grouper)
 {
-  tb_accumulator_free (((Track *) data)->accumulator);
+  const TbLength length = grouper->grouping.length;
+  const TbSpans landmarks = { length, length, grouper->spans.zone };
+
+  grouper->origin = grouper->start;
+  if (length.unit == TB_LENGTH_NONE)
+    grouper->origin_end = G_MAXINT64;
+  else if (grouper->counts_rows)
+    grouper->origin_end = grouper->start + length.count;
+  else
+    grouper->origin_end =
+        tb_spans_get_end_ns (&landmarks, tb_spans_find_first_open (&landmarks, grouper->start));
+
+  /* The stream may begin within the first of them. */
+  if (grouper->n_rows == 0 && !grouper->counts_rows && length.unit != TB_LENGTH_NONE)
+    grouper->origin =
+        tb_spans_get_start_ns (&landmarks, tb_spans_find_first_open (&landmarks, grouper->start));
 }
 
 static void
-text_clear (gpointer data)
-{
-  tb_column_clear (&((Text *) data)->latest);
-}
-
-static void
-open_group (TbGrouper *grouper, gint64 number)
+move_to_span (TbGrouper *grouper, gint64 number)
 {
   grouper->number = number;
   grouper->start = grouper->counts_rows ? number * grouper->spans.step.count
                                         : tb_spans_get_start_ns (&grouper->spans, number);
   grouper->end = grouper->counts_rows ? grouper->start + grouper->spans.length.count
                                       : tb_spans_get_end_ns (&grouper->spans, number);
+
+  if (!grouper->grouping.is_landmark)
+    grouper->origin = grouper->start;
+  else if (grouper->start >= grouper->origin_end)
+    find_landmark (grouper);
+  else
+    return;
+
+  if (grouper->start_times.length > 0)
+    tb_column_drop_front (&grouper->start_times, 1);
+  if (grouper->is_sliding)
+    tb_buckets_remove_before (grouper->buckets, grouper->start);
+  else
+    tb_buckets_remove_all (grouper->buckets);
 }
 
 TbGrouper *
-tb_grouper_new (const TbSummary *summary, TbLength length, TbLength step)
+tb_grouper_new (TbSummary *summary, TbGrouping grouping)
 {
   TbGrouper *grouper = g_new0 (TbGrouper, 1);
 
-  grouper->summary = *summary;
-  grouper->spans = (TbSpans){ length, step, NULL };
-  grouper->counts_rows = length.unit == TB_LENGTH_ROWS;
-  grouper->is_sliding = summary->overlap > 1;
+  grouper->grouping = grouping;
+  grouper->spans =
+      (TbSpans){ grouping.is_landmark ? grouping.step : grouping.length, grouping.step, NULL };
+  grouper->counts_rows = grouping.step.unit == TB_LENGTH_ROWS;
+  grouper->is_sliding = summary->overlap > 1 && !grouping.is_landmark;
+  grouper->counts_events = summary->function == TB_FUNCTION_COUNT;
+  grouper->buckets = tb_buckets_new (summary, grouper->is_sliding);
   grouper->tracks = g_array_new (FALSE, FALSE, sizeof (Track));
-  grouper->texts = g_array_new (FALSE, FALSE, sizeof (Text));
-  g_array_set_clear_func (grouper->tracks, track_clear);
-  g_array_set_clear_func (grouper->texts, text_clear);
+  grouper->groups = g_array_new (FALSE, TRUE, sizeof (TbGroup));
+  grouper->origin_end = G_MININT64;
   if (grouper->counts_rows)
-    open_group (grouper, 0);
+    move_to_span (grouper, 0);
   return grouper;
 }
 
@@ -80,8 +97,9 @@ tb_grouper_free (TbGrouper *grouper)
 {
   if (!grouper)
     return;
+  tb_buckets_free (grouper->buckets);
   g_array_unref (grouper->tracks);
-  g_array_unref (grouper->texts);
+  g_array_unref (grouper->groups);
   g_clear_pointer (&grouper->spans.zone, g_time_zone_unref);
   tb_column_clear (&grouper->start_times);
   g_free (grouper);
@@ -93,143 +111,117 @@ get_track (const TbGrouper *grouper, guint index)
   return &g_array_index (grouper->tracks, Track, index);
 }
 
-/* Where the last row lies, in the terms of the groups. */
-static gint64
-get_last_place (const TbGrouper *grouper)
+static TbGroup *
+get_group (const TbGrouper *grouper, guint index)
 {
-  if (grouper->n_rows == 0)
-    return G_MININT64;
-  return grouper->counts_rows ? grouper->n_rows - 1 : grouper->last_ns;
+  return &g_array_index (grouper->groups, TbGroup, index);
+}
+
+/* Whether no row has come since @place. */
+static gboolean
+is_empty_from (const TbGrouper *grouper, gint64 place)
+{
+  return grouper->n_rows == 0 ||
+         (grouper->counts_rows ? grouper->n_rows - 1 : grouper->last_ns) < place;
 }
 
 void
-tb_grouper_configure (TbGrouper *grouper, const TbSchema *input, const TbSchema *output,
-                      const GArray *channels)
+tb_grouper_configure (TbGrouper *grouper, const TbSchema *input, const TbGroupColumns *columns)
 {
   if (input->zone && !grouper->spans.zone)
     grouper->spans.zone = g_time_zone_ref (input->zone);
   grouper->is_live = input->is_live;
   grouper->row_interval_ns = 0;
+  g_array_set_size (grouper->groups, columns->channels->len);
 
-  for (guint i = 0; i < channels->len; i++) {
-    const guint index = g_array_index (channels, guint, i);
+  for (guint i = 0; i < columns->channels->len; i++) {
+    const guint index = g_array_index (columns->channels, guint, i);
     const TbChannelInfo *info = tb_schema_get_channel (input, index);
 
-    if (i == grouper->tracks->len) {
-      TbAccumulator *accumulator = tb_accumulator_new (info, grouper->summary.quality->propagation,
-                                                       tb_summary_needs_rows (&grouper->summary));
-      g_array_append_vals (grouper->tracks, &(Track){ index, 0, accumulator, TB_TIME_MAX }, 1);
-    }
-    get_track (grouper, i)->interval_ns = info->interval_ns;
+    if (i == grouper->tracks->len)
+      g_array_append_vals (grouper->tracks, &(Track){ index, TB_TIME_MAX }, 1);
+    *get_group (grouper, i) = (TbGroup){ .interval_ns = info->interval_ns,
+                                         .threshold = info->threshold,
+                                         .share_of_length = 1 };
     if (info->interval_ns > 0 &&
         (grouper->row_interval_ns == 0 || info->interval_ns < grouper->row_interval_ns))
       grouper->row_interval_ns = info->interval_ns;
   }
-  while (grouper->texts->len < output->texts->len)
-    g_array_append_vals (grouper->texts,
-                         &(Text){ { .is_text = TRUE, .length = 1 }, get_last_place (grouper) }, 1);
-}
-
-static void
-follow_text (const TbGrouper *grouper, Text *text, const TbBatch *batch, const TbColumn *column,
-             guint first, guint end)
-{
-  guint row = end - 1;
-
-  while (row > first &&
-         g_strcmp0 (tb_column_text (column, row - 1), tb_column_text (column, row)) == 0)
-    row--;
-  if (row > first)
-    text->last_other =
-        grouper->counts_rows ? grouper->n_rows + (row - 1 - first) : tb_batch_time (batch, row - 1);
-  else if (g_strcmp0 (tb_column_text (&text->latest, 0), tb_column_text (column, row)) != 0)
-    text->last_other = get_last_place (grouper);
-  tb_column_set_constant (&text->latest, tb_column_get (column, row), 1);
+  tb_buckets_configure (grouper->buckets, input, columns);
 }
 
 /* Rows between two groups only pass; the others are @grouped. */
-static void
-take_rows (TbGrouper *grouper, const TbBatch *batch, guint first, guint end, gboolean grouped)
+static gboolean
+take_rows (TbGrouper *grouper, const TbBatch *batch, guint first, guint end, gboolean grouped,
+           GError **error)
 {
+  const gint64 first_number = grouper->counts_rows ? grouper->n_rows : -1;
+
   for (guint i = 0; i < grouper->tracks->len; i++) {
     Track *track = get_track (grouper, i);
-    const TbChannel *channel = &batch->channels[track->index];
 
     for (guint row = first; track->first_due_ns == TB_TIME_MAX && row < end; row++)
-      if (tb_channel_cell (channel, row) != TB_CELL_NOT_DUE)
+      if (tb_channel_cell (&batch->channels[track->index], row) != TB_CELL_NOT_DUE)
         track->first_due_ns = tb_batch_time (batch, row);
-    if (grouped)
-      tb_accumulator_add (track->accumulator, channel, &batch->time, first, end - first);
   }
-  for (guint i = 0; i < grouper->texts->len; i++)
-    follow_text (grouper, &g_array_index (grouper->texts, Text, i), batch, &batch->texts[i], first,
-                 end);
-
   grouper->n_rows += end - first;
   grouper->last_ns = tb_batch_time (batch, end - 1);
   grouper->last_end_ns = batch->schema->has_end
                              ? tb_batch_time_end (batch, end - 1)
                              : grouper->last_ns + MAX (1, grouper->row_interval_ns);
+  return !grouped || tb_buckets_add (grouper->buckets, first, end, first_number, error);
 }
 
-static void
-emit_row (const TbGrouper *grouper, gint64 start_ns, gint64 end_ns, TbBatch *output)
+static gboolean
+has_due_cell (const TbBatch *batch, guint row)
 {
-  tb_column_push (&output->time, TB_WHOLE (start_ns));
-  tb_column_push (&output->duration, TB_WHOLE (end_ns - start_ns));
-  tb_column_push (&output->selection, TB_WHOLE (TB_ROW_KEPT));
-  for (guint i = 0; i < grouper->texts->len; i++) {
-    const Text *text = &g_array_index (grouper->texts, Text, i);
-    const gboolean is_uniform =
-        text->last_other < grouper->start && get_last_place (grouper) >= grouper->start;
-    tb_column_push (&output->texts[i],
-                    is_uniform ? tb_column_get (&text->latest, 0) : TB_TEXT (NULL));
+  for (guint i = 0; i < tb_batch_count_channels (batch); i++)
+    if (tb_channel_cell (&batch->channels[i], row) != TB_CELL_NOT_DUE)
+      return TRUE;
+  return FALSE;
+}
+
+/* The groups say what was lost at their edges. */
+static void
+emit_rows (TbGrouper *grouper, gint64 start_ns, gint64 end_ns, TbBatch *output)
+{
+  const guint first = tb_batch_count_rows (output);
+  guint count;
+
+  for (guint i = 0; i < grouper->groups->len; i++) {
+    const TbSums *sums = tb_buckets_get_sums (grouper->buckets, i);
+    TbGroup *group = get_group (grouper, i);
+
+    group->start_ns = start_ns;
+    group->n_absent =
+        sums->n_absent - (double) sums->first_absent + group->n_before + group->n_after;
   }
+  count = tb_buckets_emit (grouper->buckets, (const TbGroup *) (gpointer) grouper->groups->data,
+                           grouper->origin, output);
+  tb_column_repeat (&output->time, TB_WHOLE (start_ns), count);
+  tb_column_repeat (&output->duration, TB_WHOLE (end_ns - start_ns), count);
+  for (guint row = first; row < first + count; row++)
+    tb_column_push (&output->selection,
+                    TB_WHOLE (has_due_cell (output, row) ? TB_ROW_KEPT : TB_ROW_LEFT_OUT));
 }
 
 static void
-move_to_group (TbGrouper *grouper, gint64 number)
+close_span_of_rows (TbGrouper *grouper, TbBatch *output)
 {
-  open_group (grouper, number);
-  for (guint i = 0; i < grouper->tracks->len; i++) {
-    TbAccumulator *accumulator = get_track (grouper, i)->accumulator;
-
-    if (!grouper->is_sliding)
-      tb_accumulator_remove_all (accumulator);
-    else if (grouper->counts_rows)
-      tb_accumulator_remove (accumulator, (guint) MAX (0, tb_accumulator_count_rows (accumulator) -
-                                                              (grouper->n_rows - grouper->start)));
-    else
-      tb_accumulator_remove_before (accumulator, grouper->start);
-  }
-}
-
-static void
-close_group_of_rows (TbGrouper *grouper, TbBatch *output)
-{
-  TbGroup group = {
-    .start_ns = tb_column_whole (&grouper->start_times, 0),
-    .end_ns = grouper->last_end_ns,
-    .share_of_length =
-        (double) (grouper->n_rows - grouper->start) / (double) grouper->spans.length.count,
-  };
-
-  for (guint i = 0; i < grouper->tracks->len; i++) {
-    const Track *track = get_track (grouper, i);
-
+  for (guint i = 0; i < grouper->groups->len; i++) {
     /* Readings absent before its first row lower the completeness of the group that follows them.
      */
-    group.interval_ns = track->interval_ns;
-    group.n_before = (double) tb_accumulator_get_statistics (track->accumulator).sums->first_absent;
-    tb_summary_emit (&grouper->summary, track->accumulator, &group, &output->channels[i]);
+    get_group (grouper, i)->n_before =
+        (double) tb_buckets_get_sums (grouper->buckets, i)->first_absent;
+    get_group (grouper, i)->share_of_length =
+        (double) (grouper->n_rows - grouper->origin) / (double) (grouper->end - grouper->origin);
   }
-  emit_row (grouper, group.start_ns, group.end_ns, output);
-  tb_column_drop_front (&grouper->start_times, 1);
-  move_to_group (grouper, grouper->number + 1);
+  emit_rows (grouper, tb_column_whole (&grouper->start_times, 0), grouper->last_end_ns, output);
+  move_to_span (grouper, grouper->number + 1);
 }
 
-static void
-push_by_rows (TbGrouper *grouper, const TbBatch *batch, TbBatch *output)
+static gboolean
+push_by_rows (TbGrouper *grouper, const TbBatch *batch, TbBatch *output, GError **error)
 {
   const guint n_rows = tb_batch_count_rows (batch);
   const gint64 step = grouper->spans.step.count;
@@ -240,34 +232,43 @@ push_by_rows (TbGrouper *grouper, const TbBatch *batch, TbBatch *output)
         MIN (grouped ? grouper->end : grouper->start, (grouper->n_rows / step + 1) * step);
 
     end = first + (guint) MIN (until - grouper->n_rows, n_rows - first);
-    if (grouper->n_rows % step == 0)
+    if (grouper->grouping.is_landmark ? grouper->n_rows == grouper->origin
+                                      : grouper->n_rows % step == 0)
       tb_column_push (&grouper->start_times, TB_WHOLE (tb_batch_time (batch, first)));
-    take_rows (grouper, batch, first, end, grouped);
+    if (!take_rows (grouper, batch, first, end, grouped, error))
+      return FALSE;
     if (grouper->n_rows == grouper->end)
-      close_group_of_rows (grouper, output);
+      close_span_of_rows (grouper, output);
   }
+  output->watermark_ns = grouper->start_times.length > 0
+                             ? tb_column_whole (&grouper->start_times, 0)
+                             : batch->watermark_ns;
+  return TRUE;
 }
 
-/* How many readings of the span were lost before its first cell and after its last. A cell's own
+/* How many readings of the group were lost before its first cell and after its last. A cell's own
  * count of absent readings, where it is at hand, keeps jitter from looking like a loss. */
 static void
-count_lost_at_edges (const Track *track, const TbBatch *next, guint next_row, TbGroup *group)
+count_lost_at_edges (const TbGrouper *grouper, guint index, const TbBatch *next, guint next_row)
 {
-  const TbSums *sums = tb_accumulator_get_statistics (track->accumulator).sums;
-  const gint64 interval_ns = track->interval_ns;
+  const TbSums *sums = tb_buckets_get_sums (grouper->buckets, index);
+  const Track *track = get_track (grouper, index);
   const gboolean is_next_known =
       next && tb_channel_cell (&next->channels[track->index], next_row) != TB_CELL_NOT_DUE;
+  TbGroup *group = get_group (grouper, index);
+  const gint64 interval_ns = group->interval_ns;
   gint64 before, after;
 
-  group->is_expected = interval_ns > 0 && interval_ns <= group->end_ns - group->start_ns &&
-                       track->first_due_ns < group->end_ns;
+  group->is_expected = interval_ns > 0 && interval_ns <= grouper->end - grouper->origin &&
+                       track->first_due_ns < grouper->end;
+  group->n_before = group->n_after = 0;
   if (interval_ns == 0 || sums->n_due == 0)
     return;
 
-  before = (sums->first_ns - group->start_ns) / interval_ns;
+  before = (sums->first_ns - grouper->origin) / interval_ns;
   if (sums->first_ns != track->first_due_ns)
     before = MIN (before, sums->first_absent);
-  after = MAX (0, group->end_ns - 1 - sums->last_ns - (is_next_known ? 0 : interval_ns / 4)) /
+  after = MAX (0, grouper->end - 1 - sums->last_ns - (is_next_known ? 0 : interval_ns / 4)) /
           interval_ns;
   if (is_next_known)
     after = MIN (after, tb_channel_whole (&next->channels[track->index], TB_LANE_ABSENT, next_row));
@@ -282,24 +283,20 @@ close_span (TbGrouper *grouper, const TbBatch *next, guint next_row, gint64 n_ab
 {
   const guint row = tb_batch_count_rows (output);
   const gboolean is_full = grouper->start > grouper->first_ns - MAX (1, grouper->row_interval_ns);
-  const gboolean is_void =
-      get_last_place (grouper) < grouper->start && grouper->row_interval_ns == 0;
-  const gboolean is_too_short = get_last_place (grouper) < grouper->start &&
-                                grouper->row_interval_ns > grouper->end - grouper->start;
+  const gboolean was_nothing_due =
+      grouper->row_interval_ns == 0 || grouper->row_interval_ns > grouper->end - grouper->origin;
+  const gboolean is_empty = is_empty_from (grouper, grouper->origin);
 
-  if ((is_full || !grouper->is_sliding) && !is_void && !is_too_short) {
-    for (guint i = 0; i < grouper->tracks->len; i++) {
-      const Track *track = get_track (grouper, i);
-      TbGroup group = { grouper->start, grouper->end, track->interval_ns, .share_of_length = 1 };
-
-      count_lost_at_edges (track, next, next_row, &group);
-      tb_summary_emit (&grouper->summary, track->accumulator, &group, &output->channels[i]);
-      if (group.is_expected)
+  if ((is_full || !grouper->is_sliding) &&
+      (!is_empty || !was_nothing_due || grouper->counts_events)) {
+    for (guint i = 0; i < grouper->groups->len; i++)
+      count_lost_at_edges (grouper, i, next, next_row);
+    emit_rows (grouper, grouper->origin, grouper->end, output);
+    for (guint i = 0; is_empty && i < grouper->groups->len; i++)
+      if (get_group (grouper, i)->is_expected)
         tb_channel_put_whole (&output->channels[i], TB_LANE_ABSENT, row, n_absent);
-    }
-    emit_row (grouper, grouper->start, grouper->end, output);
   }
-  move_to_group (grouper, grouper->number + 1);
+  move_to_span (grouper, grouper->number + 1);
 }
 
 static void
@@ -309,35 +306,36 @@ close_spans_until (TbGrouper *grouper, gint64 time_ns, const TbBatch *next, guin
   while (grouper->end <= time_ns) {
     gint64 n_absent = 0;
 
-    if (get_last_place (grouper) < grouper->start)
+    if (is_empty_from (grouper, grouper->start))
       n_absent = tb_spans_find_first_open (&grouper->spans, time_ns) - 1 - grouper->number;
     if (n_absent >= MAX_EMPTY_SPANS)
-      move_to_group (grouper, grouper->number + n_absent);
+      move_to_span (grouper, grouper->number + n_absent);
     close_span (grouper, next, next_row, n_absent >= MAX_EMPTY_SPANS ? n_absent : 0, output);
   }
 }
 
-/* A sliding window reports only when it is full, so earlier ones need not be opened. */
+/* A sliding window reports only when it is full, so most of those before the first row need not
+ * be opened. Days and months vary in length, by less than four days. */
 static void
 open_first_span (TbGrouper *grouper, gint64 time_ns)
 {
+  const gint64 slack_ns = grouper->row_interval_ns + 1 +
+                          (grouper->spans.length.unit == TB_LENGTH_NANOSECONDS ? 0 : 4 * TB_DAY_NS);
   const gint64 lead_ns =
-      grouper->is_sliding
-          ? MAX (0, tb_length_to_ns (grouper->spans.length) -
-                        4 * TB_DAY_NS * (grouper->spans.length.unit >= TB_LENGTH_DAYS) -
-                        grouper->row_interval_ns - 1)
-          : 0;
+      grouper->is_sliding ? MAX (0, tb_length_to_ns (grouper->spans.length) - slack_ns) : 0;
 
   grouper->first_ns = time_ns;
-  open_group (grouper, tb_spans_find_first_open (&grouper->spans, time_ns + lead_ns));
+  move_to_span (grouper, tb_spans_find_first_open (&grouper->spans, time_ns + lead_ns));
 }
 
-static void
-push_by_time (TbGrouper *grouper, const TbBatch *batch, TbBatch *output)
+static gboolean
+push_by_time (TbGrouper *grouper, const TbBatch *batch, TbBatch *output, GError **error)
 {
   const guint n_rows = tb_batch_count_rows (batch);
 
-  if (grouper->n_rows == 0 && n_rows > 0)
+  if (grouper->n_rows == 0 && n_rows == 0)
+    return TRUE;
+  if (grouper->n_rows == 0)
     open_first_span (grouper, tb_batch_time (batch, 0));
 
   for (guint first = 0, end; first < n_rows; first = end) {
@@ -348,63 +346,49 @@ push_by_time (TbGrouper *grouper, const TbBatch *batch, TbBatch *output)
     end = first + 1;
     while (end < n_rows && tb_batch_time (batch, end) < (grouped ? grouper->end : grouper->start))
       end++;
-    take_rows (grouper, batch, first, end, grouped);
+    if (!take_rows (grouper, batch, first, end, grouped, error))
+      return FALSE;
   }
   /* In a recording the next row is sure to come, and knows more than the watermark. */
-  if (grouper->is_live && grouper->n_rows > 0)
+  if (grouper->is_live)
     close_spans_until (grouper, batch->watermark_ns, NULL, 0, output);
+  output->watermark_ns = grouper->origin;
+  return TRUE;
 }
 
-/* Rows in which none of the channels is due do not count. NULL if there are none such. */
-static TbBatch *
-dup_due_rows (const TbGrouper *grouper, const TbBatch *batch)
+static gboolean
+is_relevant (const TbGrouper *grouper, const TbBatch *batch, guint row)
 {
-  g_autoptr (GArray) rows = NULL;
-  TbBatch *due;
+  for (guint i = 0; i < grouper->tracks->len; i++)
+    if (tb_channel_cell (&batch->channels[get_track (grouper, i)->index], row) != TB_CELL_NOT_DUE)
+      return TRUE;
+  return (tb_column_whole (&batch->selection, row) & TB_ROW_UNPAIRED) != 0;
+}
 
-  for (guint row = 0; row < tb_batch_count_rows (batch); row++) {
-    gboolean is_due = FALSE;
+/* Rows in which none of the channels is due do not count. */
+static TbBatch *
+dup_relevant_rows (const TbGrouper *grouper, const TbBatch *batch)
+{
+  const guint n_rows = tb_batch_count_rows (batch);
+  TbBatch *relevant = tb_batch_new (batch->schema);
 
-    for (guint i = 0; !is_due && i < grouper->tracks->len; i++)
-      is_due =
-          tb_channel_cell (&batch->channels[get_track (grouper, i)->index], row) != TB_CELL_NOT_DUE;
-    if (!is_due && !rows) {
-      rows = g_array_new (FALSE, FALSE, sizeof (guint));
-      for (guint earlier = 0; earlier < row; earlier++)
-        g_array_append_val (rows, earlier);
-    } else if (is_due && rows) {
-      g_array_append_val (rows, row);
-    }
+  for (guint first = 0, end = 0; first < n_rows; first = ++end) {
+    while (end < n_rows && is_relevant (grouper, batch, end))
+      end++;
+    if (end > first)
+      tb_batch_append (relevant, batch, first, end - first);
   }
-  if (!rows)
-    return NULL;
-  due = tb_batch_new (batch->schema);
-  due->watermark_ns = batch->watermark_ns;
-  if (rows->len > 0)
-    tb_batch_gather (due, batch, &g_array_index (rows, guint, 0), rows->len);
-  return due;
+  relevant->watermark_ns = batch->watermark_ns;
+  return relevant;
 }
 
 gboolean
 tb_grouper_push (TbGrouper *grouper, const TbBatch *batch, TbBatch *output, GError **error)
 {
-  g_autoptr (TbBatch) due = dup_due_rows (grouper, batch);
+  g_autoptr (TbBatch) relevant = dup_relevant_rows (grouper, batch);
 
-  (grouper->counts_rows ? push_by_rows : push_by_time) (grouper, due ? due : batch, output);
-  if (grouper->counts_rows)
-    output->watermark_ns = grouper->start_times.length > 0
-                               ? tb_column_whole (&grouper->start_times, 0)
-                               : batch->watermark_ns;
-  else if (grouper->n_rows > 0)
-    output->watermark_ns = grouper->start;
-
-  if (grouper->tracks->len > 0 &&
-      tb_accumulator_count_rows (get_track (grouper, 0)->accumulator) > TB_MAX_KEPT_ROWS)
-    return tb_fail (
-        error, TB_ERROR_LIMIT,
-        _ ("a slope or a sliding window can hold %d rows. Take means of shorter lengths first"),
-        TB_MAX_KEPT_ROWS);
-  return TRUE;
+  tb_buckets_load (grouper->buckets, relevant);
+  return (grouper->counts_rows ? push_by_rows : push_by_time) (grouper, relevant, output, error);
 }
 
 void
@@ -414,10 +398,10 @@ tb_grouper_finish (TbGrouper *grouper, TbBatch *output)
     return;
   if (!grouper->counts_rows)
     close_spans_until (grouper, grouper->last_ns + grouper->row_interval_ns, NULL, 0, output);
-  if (grouper->is_sliding || get_last_place (grouper) < grouper->start)
+  if (grouper->is_sliding || is_empty_from (grouper, grouper->start))
     return;
   if (grouper->counts_rows)
-    close_group_of_rows (grouper, output);
+    close_span_of_rows (grouper, output);
   else
     close_span (grouper, NULL, 0, 0, output);
 }

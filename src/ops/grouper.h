@@ -1,21 +1,24 @@
-/* Cuts a stream into groups, by rows or by time, and summarises each into a row. */
+/* Cuts a stream into groups, by rows or by time, and has each summarised. */
 #pragma once
 
-#include "ops/summary.h"
+#include "ops/buckets.h"
 
-/* A sliding window or a slope keeps its rows, up to this many. */
-#define TB_MAX_KEPT_ROWS (1 << 24)
+/* The lengths are all numbers of rows, or none is. */
+typedef struct {
+  TbLength length, step;
+  /* Groups grow by a step at a time, and start again after @length, or never if that is none. */
+  gboolean is_landmark;
+} TbGrouping;
 
 typedef struct TbGrouper TbGrouper;
 
-/* @length and @step are both numbers of rows, or neither is. */
-TbGrouper *tb_grouper_new (const TbSummary *summary, TbLength length, TbLength step);
+/* @summary is borrowed. */
+TbGrouper *tb_grouper_new (TbSummary *summary, TbGrouping grouping);
 void tb_grouper_free (TbGrouper *grouper);
 
-/* Each call may add to the channels and text columns of the one before. @channels has the input's
- * index for each channel of @output. */
-void tb_grouper_configure (TbGrouper *grouper, const TbSchema *input, const TbSchema *output,
-                           const GArray *channels);
+/* As tb_buckets_configure(). */
+void tb_grouper_configure (TbGrouper *grouper, const TbSchema *input,
+                           const TbGroupColumns *columns);
 
 /* Both append the groups that are complete to @output, and set its watermark. */
 gboolean tb_grouper_push (TbGrouper *grouper, const TbBatch *batch, TbBatch *output,

@@ -34,14 +34,28 @@ dup_name (TbNode *node, const TbSchema *const *inputs, guint port, const char *n
   return g_strdup (name);
 }
 
+/* One past the last of an input's columns that is known. */
 static guint
-count_columns_of (const GArray *columns, guint port)
+find_first_new (const GArray *columns, guint port)
 {
-  guint count = 0;
+  for (guint i = columns->len; i-- > 0;)
+    if (g_array_index (columns, TbJoinColumn, i).port == port)
+      return g_array_index (columns, TbJoinColumn, i).index + 1;
+  return 0;
+}
 
-  for (guint i = 0; i < columns->len; i++)
-    count += g_array_index (columns, TbJoinColumn, i).port == port;
-  return count;
+static void
+add_column (GArray *columns, const char *shared, TbNode *node, const TbSchema *const *inputs,
+            guint port, guint index, const char *name)
+{
+  const gboolean is_shared = g_strcmp0 (name, shared) == 0;
+
+  if (!is_shared || port == 0)
+    g_array_append_vals (
+        columns,
+        &(TbJoinColumn){ port, index,
+                         is_shared ? g_strdup (name) : dup_name (node, inputs, port, name) },
+        1);
 }
 
 static void
@@ -49,16 +63,11 @@ add_new_columns (TbJoinColumns *columns, TbNode *node, const TbSchema *const *in
 {
   const TbSchema *input = inputs[port];
 
-  for (guint i = count_columns_of (columns->channels, port); i < input->channels->len; i++)
-    g_array_append_vals (
-        columns->channels,
-        &(TbJoinColumn){ port, i,
-                         dup_name (node, inputs, port, tb_schema_get_channel (input, i)->name) },
-        1);
-  for (guint i = count_columns_of (columns->texts, port); i < input->texts->len; i++)
-    g_array_append_vals (
-        columns->texts,
-        &(TbJoinColumn){ port, i, dup_name (node, inputs, port, input->texts->pdata[i]) }, 1);
+  for (guint i = find_first_new (columns->channels, port); i < input->channels->len; i++)
+    add_column (columns->channels, columns->shared, node, inputs, port, i,
+                tb_schema_get_channel (input, i)->name);
+  for (guint i = find_first_new (columns->texts, port); i < input->texts->len; i++)
+    add_column (columns->texts, columns->shared, node, inputs, port, i, input->texts->pdata[i]);
 }
 
 static gboolean
@@ -85,6 +94,7 @@ merge_time_base (TbSchema *schema, TbNode *node, const TbSchema *const *inputs, 
   schema->interval_ns = MIN (schema->interval_ns, input->interval_ns);
   schema->has_end |= input->has_end;
   schema->is_live |= input->is_live;
+  schema->may_be_unsure |= input->may_be_unsure;
   return TRUE;
 }
 
@@ -95,7 +105,7 @@ tb_join_columns_update (TbJoinColumns *columns, TbNode *node, const TbSchema *co
   g_autoptr (TbSchema) schema = tb_schema_new_like (inputs[0]);
 
   if (!columns->channels)
-    *columns = (TbJoinColumns){ new_columns (), new_columns () };
+    *columns = (TbJoinColumns){ new_columns (), new_columns (), columns->shared };
   for (guint port = 0; port < tb_node_count_inputs (node); port++) {
     if (!merge_time_base (schema, node, inputs, port, error))
       return NULL;

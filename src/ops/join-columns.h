@@ -11,6 +11,7 @@ typedef struct {
 
 typedef struct {
   GArray *channels, *texts; /* TbJoinColumn */
+  const char *shared; /* a key that all inputs have, and that is taken from the first; or NULL */
 } TbJoinColumns;
 
 void tb_join_columns_clear (TbJoinColumns *columns);

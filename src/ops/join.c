@@ -1,5 +1,6 @@
 /* join: brings streams together by time. Rows with the same time become one, and no row is lost
- * for want of a partner. With an interval, each input is resampled first. */
+ * for want of a partner. With an interval, each input is resampled first. With a key, it is
+ * all left to window-join.c. */
 #include <glib/gi18n.h>
 
 #include "core/cadence.h"
@@ -7,6 +8,7 @@
 #include "ops/join-columns.h"
 #include "ops/ops.h"
 #include "ops/resampler.h"
+#include "ops/window-join.h"
 
 #define MAX_INPUTS 256
 /* Rows that one input may hold while a live one stays behind. */
@@ -30,6 +32,7 @@ typedef struct {
 } Losses;
 
 typedef struct {
+  TbWindowJoin *by_key;
   Input *inputs;
   TbJoinColumns columns;
   GArray *losses; /* per channel */
@@ -190,6 +193,10 @@ take_rows (TbBatch *taken, gpointer user_data)
 static gboolean
 check (const TbSettings *settings, GError **error)
 {
+  if (tb_settings_has (settings, "on") != tb_settings_has (settings, "length"))
+    return tb_fail (error, TB_ERROR_GRAPH, _ ("“on” and “length” go together"));
+  if (tb_settings_has (settings, "on") && tb_settings_has (settings, "interval"))
+    return tb_fail (error, TB_ERROR_GRAPH, _ ("a join is either “on” a key or at an “interval”"));
   if (tb_settings_has (settings, "max_gap") && !tb_settings_has (settings, "interval"))
     return tb_fail (error, TB_ERROR_GRAPH, _ ("“max_gap” needs an “interval”"));
   return TRUE;
@@ -201,6 +208,12 @@ start (TbNode *node, GError **error)
   Join *join = tb_node_get_state (node);
   const TbSettings *settings = tb_node_get_settings (node);
   const gint64 interval_ns = tb_settings_get_duration_ns (settings, "interval");
+
+  if (tb_settings_has (settings, "on")) {
+    join->by_key = tb_window_join_new (node);
+    return tb_node_count_inputs (node) == 2 ||
+           tb_fail (error, TB_ERROR_GRAPH, _ ("a join “on” a key takes two inputs"));
+  }
 
   join->watermark_ns = TB_TIME_MIN;
   join->losses = g_array_new (FALSE, TRUE, sizeof (Losses));
@@ -225,6 +238,8 @@ configure (TbNode *node, const TbSchema *const *inputs, GError **error)
   g_autofree const TbSchema **schemas = g_new (const TbSchema *, tb_node_count_inputs (node));
   TbSchema *schema;
 
+  if (join->by_key)
+    return tb_window_join_configure (join->by_key, inputs, error);
   for (guint port = 0; port < tb_node_count_inputs (node); port++) {
     Input *input = &join->inputs[port];
 
@@ -242,23 +257,29 @@ configure (TbNode *node, const TbSchema *const *inputs, GError **error)
 static gboolean
 push (TbNode *node, guint port, const TbBatch *batch, GError **error)
 {
-  Input *input = &((Join *) tb_node_get_state (node))->inputs[port];
+  const Join *join = tb_node_get_state (node);
 
-  if (input->resampler)
-    tb_resampler_push (input->resampler, batch);
+  if (join->by_key)
+    return tb_window_join_push (join->by_key, port, batch, error);
+  if (join->inputs[port].resampler)
+    tb_resampler_push (join->inputs[port].resampler, batch);
   else
-    take_rows (tb_batch_dup (batch), input);
+    take_rows (tb_batch_dup (batch), &join->inputs[port]);
   return TRUE;
 }
 
 static void
 finish (TbNode *node, guint port)
 {
-  Input *input = &((Join *) tb_node_get_state (node))->inputs[port];
+  const Join *join = tb_node_get_state (node);
 
-  if (input->resampler)
-    tb_resampler_finish (input->resampler);
-  input->has_ended = TRUE;
+  if (join->by_key) {
+    tb_window_join_finish (join->by_key, port);
+    return;
+  }
+  if (join->inputs[port].resampler)
+    tb_resampler_finish (join->inputs[port].resampler);
+  join->inputs[port].has_ended = TRUE;
   emit_matched_rows (node);
 }
 
@@ -273,6 +294,7 @@ clear (TbNode *node)
     g_array_unref (join->inputs[port].rows);
   }
   g_free (join->inputs);
+  tb_window_join_free (join->by_key);
   g_clear_pointer (&join->losses, g_array_unref);
   tb_join_columns_clear (&join->columns);
 }
@@ -282,6 +304,12 @@ static const TbParameter parameters[] = {
     N_ ("For streams that are not measured at the same times: each is resampled to this interval "
         "first.") },
   TB_MAX_GAP_PARAMETER,
+  { "on", TB_PARAMETER_TEXT, N_ ("Key"),
+    N_ ("A text column or channel of both inputs. Rows are then paired by its value instead of by "
+        "time.") },
+  { "length", TB_PARAMETER_LENGTH, N_ ("Window length"),
+    N_ ("How long a row waits for partners with its key: a number of its input’s rows, or a "
+        "duration.") },
   { 0 },
 };
 

@@ -9,5 +9,8 @@ extern const TbOperator tb_fill_operator;
 extern const TbOperator tb_filter_operator;
 extern const TbOperator tb_formula_operator;
 extern const TbOperator tb_join_operator;
+extern const TbOperator tb_project_operator;
 extern const TbOperator tb_resample_operator;
+extern const TbOperator tb_sample_operator;
+extern const TbOperator tb_select_operator;
 extern const TbOperator tb_size_control_operator;

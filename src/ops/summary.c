@@ -4,16 +4,8 @@
 
 #include "core/unit.h"
 
-/* A run of lost readings that chance would give less often than this is taken for an outage. */
-#define OUTAGE_CHANCE 0.01
-
-const char *const tb_summary_function_names[] = { "mean", "sum", "slope", NULL };
-
-gboolean
-tb_summary_needs_rows (const TbSummary *summary)
-{
-  return summary->overlap > 1 || summary->function == TB_FUNCTION_SLOPE;
-}
+const char *const tb_summary_function_names[] = { "count", "sum",    "total",  "mean",  "min",
+                                                  "max",   "median", "stddev", "slope", NULL };
 
 static void
 divide_unit_by_time (TbChannelInfo *info, gint64 per_ns)
@@ -28,110 +20,143 @@ divide_unit_by_time (TbChannelInfo *info, gint64 per_ns)
 TbChannelInfo *
 tb_summary_describe (const TbSummary *summary, const TbChannelInfo *input)
 {
+  const TbSummaryFunction function = summary->function;
+  const gboolean is_a_reading = function >= TB_FUNCTION_MEAN && function <= TB_FUNCTION_MEDIAN;
+  const gboolean is_magnitude = function == TB_FUNCTION_COUNT || function == TB_FUNCTION_STDDEV;
   TbChannelInfo *info = tb_channel_info_dup (input);
 
-  info->is_slope = summary->function == TB_FUNCTION_SLOPE;
+  info->is_slope = function == TB_FUNCTION_SLOPE;
+  info->threshold = NAN;
   info->may_correlate |=
       summary->overlap > 1 && summary->quality->propagation == TB_PROPAGATION_CALIBRATED;
-  if (summary->function != TB_FUNCTION_MEAN) {
-    info->lower_bound = info->lower_bound >= 0 && !info->is_slope ? 0 : -INFINITY;
+  if (!is_a_reading) {
+    info->lower_bound = is_magnitude || (info->lower_bound >= 0 && !info->is_slope) ? 0 : -INFINITY;
     info->upper_bound = INFINITY;
     info->period = 0;
   }
-  if (info->kind != TB_CHANNEL_TOTAL || info->is_slope)
+  if (info->kind != TB_CHANNEL_TOTAL || info->is_slope || is_magnitude)
     info->kind = TB_CHANNEL_MEASUREMENT;
+  if (function == TB_FUNCTION_COUNT) {
+    tb_channel_info_set_unit (info, NULL);
+    info->has_accuracy = TRUE;
+    info->noise_origin = TB_NOISE_DECLARED;
+  }
   if (info->is_slope && *info->unit)
     divide_unit_by_time (info, summary->per_ns);
   return info;
 }
 
-/* What an outage adds to the squared band of a mean. Its readings are not a random draw but one
- * stretch of the signal, and it pulls the mean along the trend. */
-static double
-square_outage_band (const TbStatistics *statistics, const TbGroup *group, double n_lost,
-                    double student, double z)
+/* The readings present, those left out by chance, and as many of the lost ones as would probably
+ * have been selected. */
+double
+tb_summary_count_population (const TbSums *sums, const TbGroup *group)
 {
-  const TbSums *sums = statistics->sums;
-  const double n = sums->n_values;
-  const double first = sums->leading_run - (double) sums->first_absent + group->n_before;
-  const double last = sums->trailing_run + group->n_after;
-  const double longest = MAX (sums->longest_run, MAX (first, last));
-  const double run_length = (sums->squared_runs + first * first + last * last) / n_lost;
-  const double signal_variance =
-      MAX (0, statistics->variance - sums->confidence_squares / n / (z * z));
-  const double middle_ns = (double) (sums->first_ns - statistics->mean_time_ns) +
-                           (double) (sums->last_ns - sums->first_ns) / 2 +
-                           (group->n_after - group->n_before) * (double) group->interval_ns / 2;
-  const double pull = isnan (statistics->slope) ? 0 : statistics->slope * middle_ns / TB_SECOND_NS;
+  const double n_lost = sums->n_due - sums->n_values - sums->n_left_out + group->n_absent;
+  const double n_known = sums->n_values + sums->n_unsampled;
+  const double selected =
+      sums->n_left_out > sums->n_unsampled ? n_known / (sums->n_values + sums->n_left_out) : 1;
 
-  if ((n + 1) * pow (n_lost / (n + n_lost), longest) >= OUTAGE_CHANCE)
-    return 0;
-  return student * student * (run_length - 1) * n_lost / (n + n_lost) * signal_variance / n +
-         pull * pull;
+  return n_known + n_lost * selected;
 }
 
-/* The mean of the readings present only estimates the mean of all that were due. */
-static double
-widen_for_lost (const TbStatistics *statistics, const TbGroup *group, double n_lost,
-                double confidence, const TbQuality *quality)
+double
+tb_summary_compute (const TbSummary *summary, const TbTally *tally, TbView view,
+                    const TbGroup *group)
 {
-  const double n = statistics->sums->n_values;
-  const double present = n / (n + n_lost);
-  const double student = tb_quality_student (quality, (gint64) n - 1);
+  const TbStatistics statistics = tb_accumulator_get_statistics (tally->accumulators[view]);
+  const TbSums *sums = statistics.sums;
 
-  if (isinf (confidence))
-    return confidence;
-  return sqrt (student * student * (1 - present) * statistics->variance / n +
-               present * confidence * confidence +
-               square_outage_band (statistics, group, n_lost, student, quality->z));
-}
-
-static double
-compute (const TbSummary *summary, const TbStatistics *statistics, TbWeights *weights)
-{
-  const double per_seconds = (double) summary->per_ns / TB_SECOND_NS;
+  if (summary->function == TB_FUNCTION_COUNT)
+    return sums->n_values;
+  /* A selection that keeps no reading leaves a sum of 0, and readings that were lost none at all.
+   */
+  if (sums->n_values == 0)
+    return summary->function <= TB_FUNCTION_TOTAL && sums->n_left_out > sums->n_unsampled ? 0 : NAN;
 
   switch (summary->function) {
-  case TB_FUNCTION_MEAN:
-    *weights = (TbWeights){ FALSE, statistics->sums->n_values, summary->overlap };
-    return statistics->mean;
   case TB_FUNCTION_SUM:
-    *weights = (TbWeights){ FALSE, 1, summary->overlap };
-    return statistics->sum;
+    return statistics.sum;
+  case TB_FUNCTION_TOTAL:
+    return statistics.sum * (tb_summary_count_population (sums, group) / sums->n_values);
+  case TB_FUNCTION_MIN:
+    return sums->lowest;
+  case TB_FUNCTION_MAX:
+    return sums->highest;
+  case TB_FUNCTION_MEDIAN:
+    return tb_ranks_get_median (tally->ranks[view]);
+  case TB_FUNCTION_STDDEV:
+    return sqrt (statistics.variance);
+  case TB_FUNCTION_SLOPE:
+    return statistics.slope * ((double) summary->per_ns / TB_SECOND_NS);
   default:
-    *weights = (TbWeights){ TRUE, statistics->time_spread / per_seconds, summary->overlap };
-    return statistics->slope * per_seconds;
+    return statistics.mean;
   }
 }
 
-void
-tb_summary_emit (const TbSummary *summary, TbAccumulator *accumulator, const TbGroup *group,
-                 TbChannel *result)
+static TbWeights
+get_weights (const TbSummary *summary, const TbStatistics *statistics, const TbGroup *group)
 {
-  const TbStatistics statistics = tb_accumulator_get_statistics (accumulator);
+  const double n = statistics->sums->n_values;
+
+  switch (summary->function) {
+  case TB_FUNCTION_SUM:
+    return (TbWeights){ FALSE, 1, summary->overlap };
+  case TB_FUNCTION_TOTAL:
+    return (TbWeights){ FALSE, n / tb_summary_count_population (statistics->sums, group),
+                        summary->overlap };
+  case TB_FUNCTION_SLOPE:
+    return (TbWeights){ TRUE, statistics->time_spread / ((double) summary->per_ns / TB_SECOND_NS),
+                        summary->overlap };
+  default:
+    return (TbWeights){ FALSE, n, summary->overlap };
+  }
+}
+
+/* A count or a sum of no reading at all. */
+static void
+emit_zero (TbChannel *result, guint row)
+{
+  tb_channel_append_blank (result, TB_CELL_MISSING, 1);
+  tb_channel_put_whole (result, TB_LANE_STATE, row, TB_CELL_MEASURED);
+  tb_channel_put_number (result, TB_LANE_VALUE, row, 0);
+  tb_channel_put_number (result, TB_LANE_CONFIDENCE, row, 0);
+  tb_channel_put_number (result, TB_LANE_VOLUME, row, 0);
+  tb_channel_put_number (result, TB_LANE_CORRELATION, row, 1);
+  tb_channel_set_accuracy (result, row, 0);
+}
+
+void
+tb_summary_emit (TbSummary *summary, const TbTally *tally, const TbGroup *group, TbChannel *result)
+{
+  const TbStatistics statistics = tb_accumulator_get_statistics (tally->accumulators[TB_VIEW_KEPT]);
   const TbSums *sums = statistics.sums;
   const guint row = tb_channel_count_rows (result);
-  const double n_expected =
-      sums->n_due + sums->n_absent - (double) sums->first_absent + group->n_before + group->n_after;
+  const double value = tb_summary_compute (summary, tally, TB_VIEW_KEPT, group);
+  /* Events cannot be lost, so a span without any is complete. */
   const double completeness =
-      sums->n_due > 0 ? sums->completeness / n_expected * group->share_of_length : 0;
-  TbWeights weights;
-  const double value = compute (summary, &statistics, &weights);
+      sums->n_due > 0
+          ? sums->completeness / (sums->n_due + group->n_absent) * group->share_of_length
+          : !group->is_expected;
+  const gboolean is_all_left_out = sums->n_values == 0 && sums->n_left_out > 0;
 
+  if (!isfinite (value) && (is_all_left_out || (sums->n_due == 0 && !group->is_expected))) {
+    tb_channel_append_blank (result, TB_CELL_NOT_DUE, 1);
+    return;
+  }
   if (!isfinite (value) || completeness < summary->min_completeness - 1e-12) {
-    tb_channel_append_blank (
-        result, sums->n_due > 0 || group->is_expected ? TB_CELL_MISSING : TB_CELL_NOT_DUE, 1);
+    tb_channel_append_blank (result, TB_CELL_MISSING, 1);
   } else {
-    tb_accumulator_emit (accumulator, weights, value, group->start_ns, result);
-    if (completeness == 0)
+    if (sums->n_values > 0)
+      tb_accumulator_emit (tally->accumulators[TB_VIEW_KEPT],
+                           get_weights (summary, &statistics, group), value, group->start_ns,
+                           result);
+    else
+      emit_zero (result, row);
+    if (completeness == 0 && sums->n_values > 0)
       tb_channel_put_whole (result, TB_LANE_STATE, row,
                             tb_channel_whole (result, TB_LANE_STATE, row) | TB_CELL_FILLED);
-    if (summary->function == TB_FUNCTION_MEAN && n_expected > sums->n_values &&
-        summary->quality->propagation == TB_PROPAGATION_CALIBRATED)
-      tb_channel_put_number (result, TB_LANE_CONFIDENCE, row,
-                             widen_for_lost (&statistics, group, n_expected - sums->n_values,
-                                             tb_channel_number (result, TB_LANE_CONFIDENCE, row),
-                                             summary->quality));
+    if (summary->quality->propagation != TB_PROPAGATION_OFF)
+      tb_summary_correct_bands (summary, tally, group, result);
   }
   tb_channel_put_number (result, TB_LANE_COMPLETENESS, row, completeness);
 }

@@ -1,12 +1,18 @@
 /* What `aggregate` makes of one channel's cells in one group. */
 #pragma once
 
-#include "core/accumulator.h"
 #include "core/operator.h"
+#include "ops/tally.h"
 
 typedef enum {
-  TB_FUNCTION_MEAN,
+  TB_FUNCTION_COUNT,
   TB_FUNCTION_SUM,
+  TB_FUNCTION_TOTAL,
+  TB_FUNCTION_MEAN,
+  TB_FUNCTION_MIN,
+  TB_FUNCTION_MAX,
+  TB_FUNCTION_MEDIAN,
+  TB_FUNCTION_STDDEV,
   TB_FUNCTION_SLOPE,
 } TbSummaryFunction;
 
@@ -18,21 +24,36 @@ typedef struct {
   gint64 per_ns;
   double overlap; /* how many groups share a row */
   double min_completeness;
+
+  /* The last quantile that was solved for, as it mostly stays the same from group to group. */
+  double quantile_of, quantile;
 } TbSummary;
 
 /* One group of one channel. */
 typedef struct {
-  gint64 start_ns, end_ns;
-  gint64 interval_ns;     /* the channel's */
+  gint64 start_ns;
+  gint64 interval_ns; /* the channel's, */
+  double threshold;   /* and what its rows were selected against */
+
   double n_before;        /* readings lost before its first cell, */
-  double n_after;         /* and after its last */
+  double n_after;         /* after its last, */
+  double n_absent;        /* and in all, beside its missing cells */
   double share_of_length; /* below 1 for a last group of rows that is cut short */
   gboolean is_expected;   /* even without a cell, it should have had readings */
 } TbGroup;
 
-gboolean tb_summary_needs_rows (const TbSummary *summary);
 TbChannelInfo *tb_summary_describe (const TbSummary *summary, const TbChannelInfo *input);
 
 /* Appends the group's cell. */
-void tb_summary_emit (const TbSummary *summary, TbAccumulator *accumulator, const TbGroup *group,
+void tb_summary_emit (TbSummary *summary, const TbTally *tally, const TbGroup *group,
                       TbChannel *result);
+
+/* From summary-bands.c: corrects the bands of the cell just emitted, which so far are those of a
+ * weighted sum, for what its function and the rows that it lacks call for. */
+void tb_summary_correct_bands (TbSummary *summary, const TbTally *tally, const TbGroup *group,
+                               TbChannel *result);
+
+/* For that file: the function's value in one view, and how many readings a mean stands for. */
+double tb_summary_compute (const TbSummary *summary, const TbTally *tally, TbView view,
+                           const TbGroup *group);
+double tb_summary_count_population (const TbSums *sums, const TbGroup *group);

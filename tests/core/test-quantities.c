@@ -18,6 +18,10 @@ test_quantiles (void)
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
     tb_assert_number (tb_quality_student (&quality, cases[i].freedom), cases[i].quantile);
 
+  tb_assert_number (tb_chi_square_quantile_above (0.005, 1), "7.879439");
+  tb_assert_number (tb_chi_square_quantile_above (0.005, 9), "23.589351");
+  tb_assert_number (tb_chi_square_quantile_above (0.25, 500), "520.950470");
+
   tb_quality_init (&quality, TB_CALIBRATED, 0.95);
   tb_assert_number (quality.z, "1.959964");
   tb_assert_number (tb_quality_student (&quality, 10), "2.228139");

@@ -254,6 +254,10 @@ test_sliding_forgets_spikes_and_unknown_bands (void)
   }
   check_sliding_against_jumping (MEAN, input);
   check_sliding_against_jumping (SLOPE, input);
+  check_sliding_against_jumping ("'function': 'min', ", input);
+  check_sliding_against_jumping ("'function': 'max', ", input);
+  check_sliding_against_jumping ("'function': 'median', ", input);
+  check_sliding_against_jumping ("'function': 'stddev', ", input);
 }
 
 static void
@@ -267,6 +271,116 @@ test_wrong_parameters (void)
       "{'id': 's', 'op': 'rows', 'x': '1'}, {'id': 'a', 'op': 'aggregate', 'in': ['s'], " SUM
       "'length': 5, 'channels': ['z']}",
       "unknown channel “z”");
+}
+
+static void
+test_extremes (TbPropagation propagation)
+{
+  g_autoptr (TbBatch) input = TB_ROWS (NULL, { "x", "5*40 -3 5*40 9 5*18", 0.1, 1 });
+  g_autoptr (TbBatch) max = NULL;
+  g_autoptr (TbBatch) min = NULL;
+  g_autoptr (TbBatch) count =
+      TB_APPLY ("aggregate", "'function': 'count', 'length': 100", propagation, input);
+
+  tb_channel_put_number (&input->channels[0], TB_LANE_ACCURACY, 7, 0.3);
+  max = TB_APPLY ("aggregate", "'function': 'max', 'length': 100", propagation, input);
+  min = TB_APPLY ("aggregate", "'function': 'min', 'length': 100", propagation, input);
+  tb_assert_lane (max, "x", VALUE, "9");
+  tb_assert_lane (min, "x", VALUE, "-3");
+  tb_assert_lane (max, "x", ACCURACY, "0.3");
+  tb_assert_lane (max, "x", CONFIDENCE, propagation == TB_PAPER ? "1" : "1.510423");
+  tb_assert_lane (max, "x", VOLUME, "100");
+  tb_assert_lane (count, "x", VALUE, "100");
+  tb_assert_lane (count, "x", ACCURACY, "0");
+  tb_assert_lane (count, "x", CONFIDENCE, "0");
+}
+
+static void
+test_median (TbPropagation propagation)
+{
+  g_autoptr (TbBatch) sparse = TB_ROWS (NULL, { "x", "90 0 80 10 70 20 60 30 50 40", 0, 1 });
+  g_autoptr (TbBatch) dense =
+      TB_ROWS (NULL, { "x", "-0.4 -0.3 -0.2 -0.1 0 0.1 0.2 0.35 0.4 -50 50", 0, 1 });
+  g_autoptr (TbBatch) of_sparse =
+      TB_APPLY ("aggregate", "'function': 'median', 'length': 10", propagation, sparse);
+  g_autoptr (TbBatch) of_dense =
+      TB_APPLY ("aggregate", "'function': 'median', 'length': 11", propagation, dense);
+
+  tb_assert_lane (of_sparse, "x", VALUE, "45");
+  tb_assert_lane (of_sparse, "x", CONFIDENCE, propagation == TB_PAPER ? "1" : "1.277463");
+  /* Nine lie within ε, so the band reaches ⌈1.288·3⌉ = 4 ranks. */
+  tb_assert_lane (of_dense, "x", VALUE, "0");
+  tb_assert_lane (of_dense, "x", CONFIDENCE, propagation == TB_PAPER ? "1" : "0.4");
+}
+
+/* Ten readings with a deviation of 3, and noise with σ = 1. */
+static void
+test_stddev (TbPropagation propagation)
+{
+  g_autoptr (TbBatch) input =
+      TB_ROWS (NULL, { "x", "-2.8460498942*5 2.8460498942*5", 0.3, 2.5758293035 });
+  g_autoptr (TbBatch) output =
+      TB_APPLY ("aggregate", "'function': 'stddev', 'length': 10", propagation, input);
+
+  tb_assert_lane (output, "x", VALUE, "3");
+  tb_assert_lane (output, "x", ACCURACY, "0.316228");
+  tb_assert_lane (output, "x", CONFIDENCE, propagation == TB_PAPER ? "0.858610" : "1.332949");
+}
+
+static void
+test_landmark (TbPropagation propagation)
+{
+  g_autoptr (TbBatch) input = TB_ROWS ("1 2 3 4 5 6 7 8", { "x", "1 2 3 4 5 6 7 8" });
+  g_autoptr (TbBatch) restarting = TB_APPLY (
+      "aggregate", SUM "'landmark': true, 'length': '6s', 'step': '2s'", propagation, input);
+  g_autoptr (TbBatch) endless =
+      TB_APPLY ("aggregate", MEAN "'landmark': true, 'step': 3", propagation, input);
+  g_autoptr (TbBatch) by_rows =
+      TB_APPLY ("aggregate", SLOPE "'landmark': true, 'length': 4, 'step': 2", propagation, input);
+
+  tb_assert_times (&restarting->time, "0 0 0 6 6");
+  tb_assert_times (&restarting->duration, "2 4 6 2 4");
+  tb_assert_lane (restarting, "x", VALUE, "1 6 15 13 21");
+  tb_assert_lane (restarting, "x", COMPLETENESS, "0.5 0.75 0.833333 1 0.75");
+  tb_assert_times (&endless->time, "1 1 1");
+  tb_assert_lane (endless, "x", VALUE, "2 3.5 4.5");
+  tb_assert_times (&by_rows->time, "1 1 5 5");
+  tb_assert_lane (by_rows, "x", VOLUME, "2 4 2 4");
+}
+
+static void
+test_group_by (TbPropagation propagation)
+{
+  g_autoptr (TbBatch) input = TB_ROWS ("0 0 1 1 2 2 3 3", { "id", "10 9 10 9 10 ? 10 2.5" },
+                                       { "x", "1 2 3 ? 5 6 7 8", 1, 1 });
+  g_autoptr (TbBatch) jumping =
+      TB_APPLY ("aggregate", SUM "'length': '2s', 'group_by': 'id'", propagation, input);
+  g_autoptr (TbBatch) sliding =
+      TB_APPLY ("aggregate", SUM "'length': 4, 'step': 2, 'group_by': 'id'", propagation, input);
+  g_autoptr (TbBatch) by_text = TB_APPLY (
+      "aggregate", "'function': 'max', 'length': '1d', 'group_by': 'id'", propagation, jumping);
+
+  tb_assert_times (&jumping->time, "0 0 2 2 2");
+  tb_assert_texts (jumping, "id", "9 10  2.5 10");
+  tb_assert_lane (jumping, "x", VALUE, "2 4 6 8 12");
+  tb_assert_lane (jumping, "x", ACCURACY, "1 2 1 1 2");
+  tb_assert_lane (jumping, "x", COMPLETENESS, "0.5 1 1 1 1");
+  tb_assert_lane (sliding, "x", VALUE, "2 4 6 ? 8 6 8 12");
+  tb_assert_texts (by_text, "id", " 10 2.5 9");
+  tb_assert_lane (by_text, "x", VALUE, "6 12 8 2");
+}
+
+static void
+test_span_without_events_counts_zero (void)
+{
+  g_autoptr (TbBatch) input = TB_ROWS ("0 1 9", { "x", "1 1 1", .interval = -1 });
+  g_autoptr (TbBatch) count =
+      TB_APPLY ("aggregate", "'function': 'count', 'length': '4s'", TB_CALIBRATED, input);
+  g_autoptr (TbBatch) mean = TB_APPLY ("aggregate", MEAN "'length': '4s'", TB_CALIBRATED, input);
+
+  tb_assert_lane (count, "x", VALUE, "2 0 1");
+  tb_assert_lane (count, "x", COMPLETENESS, "1 1 1");
+  tb_assert_times (&mean->time, "0 8");
 }
 
 int
@@ -295,5 +409,12 @@ main (int argc, char **argv)
   g_test_add_func ("/aggregate/sliding-forgets-spikes-and-unknown-bands",
                    test_sliding_forgets_spikes_and_unknown_bands);
   g_test_add_func ("/aggregate/wrong-parameters", test_wrong_parameters);
+  tb_test_add_for_both ("/aggregate/extremes", test_extremes);
+  tb_test_add_for_both ("/aggregate/median", test_median);
+  tb_test_add_for_both ("/aggregate/stddev", test_stddev);
+  tb_test_add_for_both ("/aggregate/landmark", test_landmark);
+  tb_test_add_for_both ("/aggregate/group-by", test_group_by);
+  g_test_add_func ("/aggregate/span-without-events-counts-zero",
+                   test_span_without_events_counts_zero);
   return g_test_run ();
 }

@@ -94,6 +94,55 @@ test_streams_that_never_meet_are_reported (void)
   tb_assert_mentions (outcome->warnings->str, "give the join an interval");
 }
 
+static void
+test_window_join_pairs_by_key (TbPropagation propagation)
+{
+  g_autoptr (TbBatch) a = TB_ROWS ("0 1 2 9", { "id", "7 8 9 7" }, { "x", "1 2 3 4", 0.1, 0.3 });
+  g_autoptr (TbBatch) b = TB_ROWS ("1 2 3 5", { "id", "9 7 7 8" }, { "y", "10 20 30 40" });
+  g_autoptr (TbBatch) output = TB_APPLY ("join", "'on': 'id', 'length': '3s'", propagation, a, b);
+  g_autoptr (TbBatch) count =
+      TB_APPLY ("aggregate", "'function': 'count', 'length': '1d'", propagation, output);
+
+  /* Three pairs; then the two 8s, which are too far apart, and the last 7. */
+  tb_assert_times (&output->time, "2 2 3 5 9 9");
+  tb_assert_lane (output, "id", VALUE, "9 7 7 8 ? 7");
+  tb_assert_lane (output, "x", VALUE, "3 1 1 2 ? 4");
+  tb_assert_lane (output, "y", VALUE, "10 20 30 ? 40 ?");
+  tb_assert_lane (output, "x", AGE, "0 2 3 _ _ _");
+  tb_assert_lane (output, "x", CORRELATION,
+                  propagation == TB_PAPER ? "1 1 1 _ _ _" : "1 1 3 _ _ _");
+  tb_assert_lane (count, "y", VALUE, "3");
+}
+
+static void
+test_window_join_is_a_sampling (TbPropagation propagation)
+{
+  g_autoptr (TbBatch) a =
+      TB_ROWS (NULL, { "id", "1 2 3 4 5 6 7 8 9 10" }, { "x", "1 2 3 4 5 6 7 8 9 10", 0, 1 });
+  g_autoptr (TbBatch) b = TB_ROWS ("0 1 2 3 4", { "id", "3 1 7 5 9" }, { "y", "0*5" });
+  g_autoptr (TbBatch) output = TB_APPLY ("join", "'on': 'id', 'length': 5", propagation, a, b);
+  g_autoptr (TbBatch) mean =
+      TB_APPLY ("aggregate", "'function': 'mean', 'length': '1d'", propagation, output);
+
+  /* Theorem 4 gives each row √(1 + z²·(55/6)·0.1), of which the mean takes 1/√5. */
+  tb_assert_lane (mean, "x", VALUE, "5");
+  tb_assert_lane (mean, "x", CONFIDENCE, propagation == TB_PAPER ? "1.190125" : "4.614942");
+}
+
+static void
+test_wrong_window_joins (void)
+{
+  tb_assert_fails (
+      "{'id': 's', 'op': 'rows', 'x': '1'}, {'id': 'j', 'op': 'join', 'in': ['s', 's'], 'on': 'x'}",
+      "go together");
+  tb_assert_fails ("{'id': 's', 'op': 'rows', 'x': '1'}, {'id': 'j', 'op': 'join', 'in': ['s', "
+                   "'s', 's'], 'on': 'x', 'length': 1}",
+                   "takes two inputs");
+  tb_assert_fails ("{'id': 's', 'op': 'rows', 'x': '1'}, {'id': 'j', 'op': 'join', 'in': ['s', "
+                   "'s'], 'on': 'id', 'length': 1}",
+                   "on: in “s”: unknown channel “id”");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -109,5 +158,8 @@ main (int argc, char **argv)
                    test_branches_of_one_sensor_are_not_independent);
   g_test_add_func ("/join/streams-that-never-meet-are-reported",
                    test_streams_that_never_meet_are_reported);
+  tb_test_add_for_both ("/join/window-join-pairs-by-key", test_window_join_pairs_by_key);
+  tb_test_add_for_both ("/join/window-join-is-a-sampling", test_window_join_is_a_sampling);
+  g_test_add_func ("/join/wrong-window-joins", test_wrong_window_joins);
   return g_test_run ();
 }

@@ -200,6 +200,8 @@ tb_assert_same_rows (const TbBatch *a, const TbBatch *b)
   for (guint row = 0; row < tb_batch_count_rows (a); row++) {
     g_assert_cmpint (tb_batch_time (a, row), ==, tb_batch_time (b, row));
     g_assert_cmpint (tb_batch_time_end (a, row), ==, tb_batch_time_end (b, row));
+    g_assert_cmpint (tb_column_whole (&a->selection, row), ==,
+                     tb_column_whole (&b->selection, row));
     for (guint i = 0; i < a->schema->texts->len; i++)
       g_assert_cmpstr (tb_column_text (&a->texts[i], row), ==, tb_column_text (&b->texts[i], row));
     for (guint i = 0; i < tb_batch_count_channels (a); i++)
