@@ -105,24 +105,42 @@ on_rows (gpointer user_data, const char *node_id, const TbBatch *batch)
   g_mutex_unlock (&results->lock);
 }
 
-/* In a graph of one node a message need not name it, nor a warning its file. */
-static const char *
-shorten (const TbGraph *graph, const char *node_id, const char *message, gboolean is_error)
+/* NULL if there are several. */
+static const TbGraphNode *
+find_only_source (const TbGraph *graph)
 {
-  g_autoptr (GError) node_prefix = g_error_new_literal (TB_ERROR, TB_ERROR_INPUT, "");
-  g_autofree char *path = NULL, *resolved = NULL, *file_prefix = NULL;
-  const TbGraphNode *node = graph->nodes->pdata[0];
+  const TbGraphNode *source = NULL;
 
-  tb_prefix_node (&node_prefix, node_id);
-  if (graph->nodes->len > 1 || !g_str_has_prefix (message, node_prefix->message))
+  for (guint i = 0; i < graph->nodes->len; i++) {
+    if (!tb_graph_node_is_source (graph->nodes->pdata[i]))
+      continue;
+    if (source)
+      return NULL;
+    source = graph->nodes->pdata[i];
+  }
+  return source;
+}
+
+/* A message of the only source need not name its node, nor a warning its file's folder. */
+static const char *
+shorten (const TbGraph *graph, const char *message, gboolean is_error)
+{
+  const TbGraphNode *source = find_only_source (graph);
+  g_autoptr (GError) node_prefix = g_error_new_literal (TB_ERROR, TB_ERROR_INPUT, "");
+  g_autofree char *resolved = NULL;
+  const char *path, *slash;
+
+  if (source)
+    tb_prefix_node (&node_prefix, source->id);
+  if (!source || !g_str_has_prefix (message, node_prefix->message))
     return message;
   message += strlen (node_prefix->message);
 
-  if (is_error || !g_variant_lookup (node->values, "path", "s", &path))
+  if (is_error || !g_variant_lookup (source->values, "path", "&s", &path))
     return message;
   resolved = tb_dup_resolved_path (graph->folder, path);
-  file_prefix = g_strconcat (resolved, ": ", NULL);
-  return g_str_has_prefix (message, file_prefix) ? message + strlen (file_prefix) : message;
+  slash = strrchr (resolved, G_DIR_SEPARATOR);
+  return slash && g_str_has_prefix (message, resolved) ? message + (slash + 1 - resolved) : message;
 }
 
 static void
@@ -132,7 +150,7 @@ on_warned (gpointer user_data, const char *node_id, const char *message)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&results->lock);
 
   if (results->messages->len < TB_MAX_MESSAGES)
-    append_message (results->messages, shorten (results->graph, node_id, message, FALSE), FALSE);
+    append_message (results->messages, shorten (results->graph, message, FALSE), FALSE);
   else
     results->n_left_out++;
 }
@@ -145,8 +163,7 @@ on_ended (gpointer user_data, const char *node_id, const GError *error)
   tb_history_end (results->history, node_id);
   g_mutex_lock (&results->lock);
   if (error)
-    append_message (results->messages, shorten (results->graph, node_id, error->message, TRUE),
-                    TRUE);
+    append_message (results->messages, shorten (results->graph, error->message, TRUE), TRUE);
   g_mutex_unlock (&results->lock);
 }
 

@@ -256,9 +256,14 @@ test_warnings_of_a_bare_recording (void)
 
   messages = tb_results_dup_messages (tb_document_get_results (document));
   g_assert_cmpuint (messages->len, ==, 2);
-  g_assert_true (
-      g_str_has_prefix (g_array_index (messages, TbMessage, 0).text, "the times name no zone"));
-  g_assert_cmpstr (announced->str, ==, "1 row was out of time order, and is put in its place");
+  g_assert_true (g_str_has_prefix (g_array_index (messages, TbMessage, 0).text,
+                                   "local.csv: the times name no zone"));
+
+  /* Tuning adds a node and reads the file again, which is no news. */
+  set_control (document, tb_channel_id_make ("file", "p"), TB_CONTROL_VALUE, 2);
+  tb_wait_for_results (document);
+  g_assert_cmpstr (announced->str, ==,
+                   "local.csv: 1 row was out of time order, and is put in its place");
 }
 
 /* The mean time between window boundaries. */
