@@ -102,15 +102,19 @@ static void
 show_control (TbInspector *self, const TbTuning *tuning, const TbChannelInfo *info)
 {
   g_autofree char *unit = dup_threshold_unit (tuning, info);
+  g_autoptr (GString) title = g_string_new (NULL);
+
   /* TRANSLATORS: %s is a unit. */
-  g_autofree char *title = g_strdup_printf (_ ("Threshold (%s)"), unit);
+  g_string_printf (title, _ ("Threshold (%s)"), unit);
+  /* A word joiner keeps the line from breaking inside the unit. */
+  g_string_replace (title, "/", "/\u2060", 0);
 
   set_choice (self, "control", control_names[tuning->control]);
   gtk_label_set_text (self->control_note, get_control_note (tuning));
   gtk_widget_set_visible (GTK_WIDGET (self->threshold), isfinite (tuning->threshold));
   if (!isfinite (tuning->threshold))
     return;
-  tb_slider_row_set_title (self->threshold, *unit ? title : _ ("Threshold"));
+  tb_slider_row_set_title (self->threshold, *unit ? title->str : _ ("Threshold"));
   tb_slider_row_set_state (
       self->threshold,
       (TbSliderState){ .value = tuning->threshold,
