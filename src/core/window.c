@@ -192,6 +192,8 @@ add_value (TbPool *pool, const TbChannel *channel, guint row, gint64 time_ns)
     if (pool->window.n_values == 0)
       pool->first_value = value;
     value -= pool->first_value;
+    if (pool->info->period > 0)
+      value = remainder (value, pool->info->period);
     pool->value_sum += value;
     pool->value_squares += value * value;
     pool->confidence_squares += square;
