@@ -33,7 +33,7 @@ static inline double
 tb_differences_get_student (const TbDifferences *differences, const TbQuality *quality)
 {
   /* Neighbouring second differences overlap, so each is worth 18/35 of a degree of freedom. */
-  const guint count = differences->lag == 1 ? differences->n_differences
+  const guint count = differences->lag <= 1 ? differences->n_differences
                                             : differences->n_differences / differences->lag;
 
   return quality->student[MAX (1, 18 * count / 35)];

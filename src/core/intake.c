@@ -175,7 +175,7 @@ renew_schema (TbIntake *intake)
 static gboolean
 adopt_schema (TbIntake *intake, const TbSchema *raw, const TbBatch *ahead, GError **error)
 {
-  if (raw == intake->raw_schema)
+  if (intake->schema && raw == intake->raw_schema)
     return TRUE;
   if (!raw->is_live && !tb_source_check_sensor_names (intake->settings, raw, error))
     return FALSE;
@@ -311,7 +311,8 @@ push_recorded (TbIntake *intake, const TbBatch *raw, GQueue *ready, GError **err
     if (!intake->first_rows ||
         (raw && tb_batch_count_rows (intake->first_rows) < count_rows_ahead (raw->schema)))
       return TRUE;
-    raw = held = g_steal_pointer (&intake->first_rows);
+    held = g_steal_pointer (&intake->first_rows);
+    raw = held;
     ahead = tb_batch_new_slice (raw, 0,
                                 MIN (tb_batch_count_rows (raw), count_rows_ahead (raw->schema)));
   }

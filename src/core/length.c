@@ -78,7 +78,7 @@ tb_dup_duration_text (gint64 duration_ns)
   for (guint i = 0; duration_ns != 0 && i < G_N_ELEMENTS (units); i++) {
     const gint64 unit_ns = tb_length_to_ns (units[i].length);
     const char *name = units[i].names + 1;
-    if (duration_ns % unit_ns == 0)
+    if (unit_ns > 0 && duration_ns % unit_ns == 0)
       return g_strdup_printf ("%" G_GINT64_FORMAT "%.*s", duration_ns / unit_ns,
                               (int) strcspn (name, " "), name);
   }

@@ -7,6 +7,8 @@
 
 /* The results of a landmark that never restarts all share its first rows. */
 #define ENDLESS_OVERLAP 1e9
+/* Of a duration. One row can bring as many results. */
+#define MAX_STEPS 10000000
 
 typedef struct {
   TbSummary summary;
@@ -54,10 +56,25 @@ check (const TbSettings *settings, GError **error)
   if ((grouping.length.unit == TB_LENGTH_ROWS) != (grouping.step.unit == TB_LENGTH_ROWS))
     return tb_fail (error, TB_ERROR_GRAPH,
                     _ ("“length” and “step” must both be numbers of rows, or both be durations"));
+  if (grouping.step.unit != TB_LENGTH_ROWS &&
+      measure (grouping.length) > MAX_STEPS * measure (grouping.step))
+    return tb_fail (error, TB_ERROR_LIMIT, _ ("“length” may be at most %d steps"), MAX_STEPS);
   if (grouping.is_landmark && !divides (grouping.step, grouping.length))
     return tb_fail (error, TB_ERROR_GRAPH,
                     _ ("a landmark’s “length” must be a whole number of steps"));
   return TRUE;
+}
+
+static void
+emit (TbBatch *output, gpointer node)
+{
+  Aggregate *aggregate = tb_node_get_state (node);
+
+  for (guint i = 0; i < tb_batch_count_channels (output); i++)
+    tb_column_set_constant (&output->channels[i].lanes[TB_LANE_WINDOW_SIZE],
+                            TB_WHOLE (aggregate->window), tb_batch_count_rows (output));
+  aggregate->n_rows_out += tb_batch_count_rows (output);
+  tb_node_emit (node, output);
 }
 
 static gboolean
@@ -77,7 +94,7 @@ start (TbNode *node, GError **error)
                    : ceil (measure (grouping.length) / measure (grouping.step)),
     .min_completeness = tb_settings_get_number (settings, "min_completeness"),
   };
-  aggregate->grouper = tb_grouper_new (&aggregate->summary, grouping);
+  aggregate->grouper = tb_grouper_new (&aggregate->summary, grouping, emit, node);
 
   if (aggregate->summary.min_completeness > 0 &&
       aggregate->summary.quality->propagation == TB_PROPAGATION_OFF)
@@ -172,42 +189,25 @@ configure (TbNode *node, const TbSchema *const *inputs, GError **error)
   for (guint i = 0; i < columns->channels->len; i++)
     add_channel (node, schema,
                  tb_schema_get_channel (inputs[0], g_array_index (columns->channels, guint, i)));
-  tb_grouper_configure (aggregate->grouper, inputs[0], columns);
+  tb_grouper_configure (aggregate->grouper, inputs[0], columns, schema);
   return schema;
-}
-
-static void
-emit (TbNode *node, TbBatch *output)
-{
-  Aggregate *aggregate = tb_node_get_state (node);
-
-  for (guint i = 0; i < tb_batch_count_channels (output); i++)
-    tb_column_set_constant (&output->channels[i].lanes[TB_LANE_WINDOW_SIZE],
-                            TB_WHOLE (aggregate->window), tb_batch_count_rows (output));
-  aggregate->n_rows_out += tb_batch_count_rows (output);
-  tb_node_emit (node, output);
 }
 
 static gboolean
 push (TbNode *node, guint port, const TbBatch *batch, GError **error)
 {
   Aggregate *aggregate = tb_node_get_state (node);
-  TbBatch *output = tb_batch_new (tb_node_get_schema (node));
-  const gboolean is_within_limit = tb_grouper_push (aggregate->grouper, batch, output, error);
 
   aggregate->n_rows_in += tb_batch_count_rows (batch);
-  emit (node, output);
-  return is_within_limit;
+  return tb_grouper_push (aggregate->grouper, batch, error);
 }
 
 static void
 finish (TbNode *node, guint port)
 {
   const Aggregate *aggregate = tb_node_get_state (node);
-  TbBatch *output = tb_batch_new (tb_node_get_schema (node));
 
-  tb_grouper_finish (aggregate->grouper, output);
-  emit (node, output);
+  tb_grouper_finish (aggregate->grouper);
   if (aggregate->n_rows_in > 0 && aggregate->n_rows_out == 0 && aggregate->summary.overlap > 1)
     tb_node_warn (node, _ ("the input is shorter than “length”, and a sliding window reports only "
                            "when it is full"));

@@ -5,6 +5,8 @@
 #include "ops/gap.h"
 #include "ops/ops.h"
 
+#define CHUNK_ROWS 8192
+
 typedef struct {
   gint64 n_allowed;
 
@@ -167,13 +169,14 @@ has_absent (const TbBatch *batch, guint row)
   return FALSE;
 }
 
-static void
-hold (Fill *fill, const TbBatch *batch)
+/* Stops early once it has made many rows, and returns the row to go on from. */
+static guint
+hold (Fill *fill, const TbBatch *batch, guint first)
 {
+  const guint limit = tb_batch_count_rows (fill->held) + CHUNK_ROWS;
   g_autoptr (GArray) slots = g_array_new (FALSE, FALSE, sizeof (Slot));
-  guint first = 0;
 
-  for (guint row = 0; row < tb_batch_count_rows (batch); row++) {
+  for (guint row = first; row < tb_batch_count_rows (batch); row++) {
     if (!has_absent (batch, row))
       continue;
     hold_rows (fill, batch, first, row);
@@ -184,8 +187,11 @@ hold (Fill *fill, const TbBatch *batch)
       hold_with_slots (fill, batch, row, slots);
       note_rows (fill, batch, row, ++first);
     }
+    if (first > row && tb_batch_count_rows (fill->held) > limit)
+      return first;
   }
   hold_rows (fill, batch, first, tb_batch_count_rows (batch));
+  return tb_batch_count_rows (batch);
 }
 
 static void
@@ -277,8 +283,12 @@ release (TbNode *node, gboolean is_ending)
 static gboolean
 push (TbNode *node, guint port, const TbBatch *batch, GError **error)
 {
-  hold (tb_node_get_state (node), batch);
-  release (node, FALSE);
+  guint first = 0;
+
+  do {
+    first = hold (tb_node_get_state (node), batch, first);
+    release (node, FALSE);
+  } while (first < tb_batch_count_rows (batch));
   return TRUE;
 }
 

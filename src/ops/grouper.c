@@ -4,6 +4,8 @@
 
 /* More empty spans in a row than this become one missing row that counts the others as absent. */
 #define MAX_EMPTY_SPANS 1024
+/* About how many rows are made before they are sent on. */
+#define CHUNK_ROWS 4096
 
 typedef struct {
   guint index;         /* in the input */
@@ -14,6 +16,9 @@ struct TbGrouper {
   TbGrouping grouping;
   TbSpans spans; /* for a landmark, its steps */
   gboolean counts_rows, is_sliding, is_live, counts_events;
+  TbGroupedFunc emit;
+  gpointer user_data;
+  TbBatch *output;
   TbBuckets *buckets;
   GArray *tracks, *groups;
   gint64 row_interval_ns;
@@ -73,11 +78,13 @@ move_to_span (TbGrouper *grouper, gint64 number)
 }
 
 TbGrouper *
-tb_grouper_new (TbSummary *summary, TbGrouping grouping)
+tb_grouper_new (TbSummary *summary, TbGrouping grouping, TbGroupedFunc emit, gpointer user_data)
 {
   TbGrouper *grouper = g_new0 (TbGrouper, 1);
 
   grouper->grouping = grouping;
+  grouper->emit = emit;
+  grouper->user_data = user_data;
   grouper->spans =
       (TbSpans){ grouping.is_landmark ? grouping.step : grouping.length, grouping.step, NULL };
   grouper->counts_rows = grouping.step.unit == TB_LENGTH_ROWS;
@@ -97,6 +104,7 @@ tb_grouper_free (TbGrouper *grouper)
 {
   if (!grouper)
     return;
+  tb_batch_free (grouper->output);
   tb_buckets_free (grouper->buckets);
   g_array_unref (grouper->tracks);
   g_array_unref (grouper->groups);
@@ -126,8 +134,11 @@ is_empty_from (const TbGrouper *grouper, gint64 place)
 }
 
 void
-tb_grouper_configure (TbGrouper *grouper, const TbSchema *input, const TbGroupColumns *columns)
+tb_grouper_configure (TbGrouper *grouper, const TbSchema *input, const TbGroupColumns *columns,
+                      const TbSchema *output)
 {
+  tb_batch_free (grouper->output);
+  grouper->output = tb_batch_new (output);
   if (input->zone && !grouper->spans.zone)
     grouper->spans.zone = g_time_zone_ref (input->zone);
   grouper->is_live = input->is_live;
@@ -172,6 +183,17 @@ take_rows (TbGrouper *grouper, const TbBatch *batch, guint first, guint end, gbo
   return !grouped || tb_buckets_add (grouper->buckets, first, end, first_number, error);
 }
 
+static void
+send_rows (TbGrouper *grouper, guint at_least)
+{
+  TbBatch *rows = grouper->output;
+
+  if (tb_batch_count_rows (rows) < at_least)
+    return;
+  grouper->output = tb_batch_new (rows->schema);
+  grouper->emit (rows, grouper->user_data);
+}
+
 static gboolean
 has_due_cell (const TbBatch *batch, guint row)
 {
@@ -183,9 +205,9 @@ has_due_cell (const TbBatch *batch, guint row)
 
 /* The groups say what was lost at their edges. */
 static void
-emit_rows (TbGrouper *grouper, gint64 start_ns, gint64 end_ns, TbBatch *output)
+emit_rows (TbGrouper *grouper, gint64 start_ns, gint64 end_ns)
 {
-  const guint first = tb_batch_count_rows (output);
+  const guint first = tb_batch_count_rows (grouper->output);
   guint count;
 
   for (guint i = 0; i < grouper->groups->len; i++) {
@@ -197,16 +219,16 @@ emit_rows (TbGrouper *grouper, gint64 start_ns, gint64 end_ns, TbBatch *output)
         sums->n_absent - (double) sums->first_absent + group->n_before + group->n_after;
   }
   count = tb_buckets_emit (grouper->buckets, (const TbGroup *) (gpointer) grouper->groups->data,
-                           grouper->origin, output);
-  tb_column_repeat (&output->time, TB_WHOLE (start_ns), count);
-  tb_column_repeat (&output->duration, TB_WHOLE (end_ns - start_ns), count);
+                           grouper->origin, grouper->output);
+  tb_column_repeat (&grouper->output->time, TB_WHOLE (start_ns), count);
+  tb_column_repeat (&grouper->output->duration, TB_WHOLE (end_ns - start_ns), count);
   for (guint row = first; row < first + count; row++)
-    tb_column_push (&output->selection,
-                    TB_WHOLE (has_due_cell (output, row) ? TB_ROW_KEPT : TB_ROW_LEFT_OUT));
+    tb_column_push (&grouper->output->selection,
+                    TB_WHOLE (has_due_cell (grouper->output, row) ? TB_ROW_KEPT : TB_ROW_LEFT_OUT));
 }
 
 static void
-close_span_of_rows (TbGrouper *grouper, TbBatch *output)
+close_span_of_rows (TbGrouper *grouper)
 {
   for (guint i = 0; i < grouper->groups->len; i++) {
     /* Readings absent before its first row lower the completeness of the group that follows them.
@@ -216,12 +238,13 @@ close_span_of_rows (TbGrouper *grouper, TbBatch *output)
     get_group (grouper, i)->share_of_length =
         (double) (grouper->n_rows - grouper->origin) / (double) (grouper->end - grouper->origin);
   }
-  emit_rows (grouper, tb_column_whole (&grouper->start_times, 0), grouper->last_end_ns, output);
+  emit_rows (grouper, tb_column_whole (&grouper->start_times, 0), grouper->last_end_ns);
   move_to_span (grouper, grouper->number + 1);
+  send_rows (grouper, CHUNK_ROWS);
 }
 
 static gboolean
-push_by_rows (TbGrouper *grouper, const TbBatch *batch, TbBatch *output, GError **error)
+push_by_rows (TbGrouper *grouper, const TbBatch *batch, GError **error)
 {
   const guint n_rows = tb_batch_count_rows (batch);
   const gint64 step = grouper->spans.step.count;
@@ -238,11 +261,11 @@ push_by_rows (TbGrouper *grouper, const TbBatch *batch, TbBatch *output, GError 
     if (!take_rows (grouper, batch, first, end, grouped, error))
       return FALSE;
     if (grouper->n_rows == grouper->end)
-      close_span_of_rows (grouper, output);
+      close_span_of_rows (grouper);
   }
-  output->watermark_ns = grouper->start_times.length > 0
-                             ? tb_column_whole (&grouper->start_times, 0)
-                             : batch->watermark_ns;
+  grouper->output->watermark_ns = grouper->start_times.length > 0
+                                      ? tb_column_whole (&grouper->start_times, 0)
+                                      : batch->watermark_ns;
   return TRUE;
 }
 
@@ -278,10 +301,9 @@ count_lost_at_edges (const TbGrouper *grouper, guint index, const TbBatch *next,
 
 /* @next has the row that closes it, if a row does. @n_absent spans before it get no row. */
 static void
-close_span (TbGrouper *grouper, const TbBatch *next, guint next_row, gint64 n_absent,
-            TbBatch *output)
+close_span (TbGrouper *grouper, const TbBatch *next, guint next_row, gint64 n_absent)
 {
-  const guint row = tb_batch_count_rows (output);
+  const guint row = tb_batch_count_rows (grouper->output);
   const gboolean is_full = grouper->start > grouper->first_ns - MAX (1, grouper->row_interval_ns);
   const gboolean was_nothing_due =
       grouper->row_interval_ns == 0 || grouper->row_interval_ns > grouper->end - grouper->origin;
@@ -291,17 +313,17 @@ close_span (TbGrouper *grouper, const TbBatch *next, guint next_row, gint64 n_ab
       (!is_empty || !was_nothing_due || grouper->counts_events)) {
     for (guint i = 0; i < grouper->groups->len; i++)
       count_lost_at_edges (grouper, i, next, next_row);
-    emit_rows (grouper, grouper->origin, grouper->end, output);
+    emit_rows (grouper, grouper->origin, grouper->end);
     for (guint i = 0; is_empty && i < grouper->groups->len; i++)
       if (get_group (grouper, i)->is_expected)
-        tb_channel_put_whole (&output->channels[i], TB_LANE_ABSENT, row, n_absent);
+        tb_channel_put_whole (&grouper->output->channels[i], TB_LANE_ABSENT, row, n_absent);
   }
   move_to_span (grouper, grouper->number + 1);
+  send_rows (grouper, CHUNK_ROWS);
 }
 
 static void
-close_spans_until (TbGrouper *grouper, gint64 time_ns, const TbBatch *next, guint next_row,
-                   TbBatch *output)
+close_spans_until (TbGrouper *grouper, gint64 time_ns, const TbBatch *next, guint next_row)
 {
   while (grouper->end <= time_ns) {
     gint64 n_absent = 0;
@@ -310,7 +332,7 @@ close_spans_until (TbGrouper *grouper, gint64 time_ns, const TbBatch *next, guin
       n_absent = tb_spans_find_first_open (&grouper->spans, time_ns) - 1 - grouper->number;
     if (n_absent >= MAX_EMPTY_SPANS)
       move_to_span (grouper, grouper->number + n_absent);
-    close_span (grouper, next, next_row, n_absent >= MAX_EMPTY_SPANS ? n_absent : 0, output);
+    close_span (grouper, next, next_row, n_absent >= MAX_EMPTY_SPANS ? n_absent : 0);
   }
 }
 
@@ -329,7 +351,7 @@ open_first_span (TbGrouper *grouper, gint64 time_ns)
 }
 
 static gboolean
-push_by_time (TbGrouper *grouper, const TbBatch *batch, TbBatch *output, GError **error)
+push_by_time (TbGrouper *grouper, const TbBatch *batch, GError **error)
 {
   const guint n_rows = tb_batch_count_rows (batch);
 
@@ -341,7 +363,7 @@ push_by_time (TbGrouper *grouper, const TbBatch *batch, TbBatch *output, GError 
   for (guint first = 0, end; first < n_rows; first = end) {
     gboolean grouped;
 
-    close_spans_until (grouper, tb_batch_time (batch, first), batch, first, output);
+    close_spans_until (grouper, tb_batch_time (batch, first), batch, first);
     grouped = tb_batch_time (batch, first) >= grouper->start;
     end = first + 1;
     while (end < n_rows && tb_batch_time (batch, end) < (grouped ? grouper->end : grouper->start))
@@ -351,8 +373,8 @@ push_by_time (TbGrouper *grouper, const TbBatch *batch, TbBatch *output, GError 
   }
   /* In a recording the next row is sure to come, and knows more than the watermark. */
   if (grouper->is_live)
-    close_spans_until (grouper, batch->watermark_ns, NULL, 0, output);
-  output->watermark_ns = grouper->origin;
+    close_spans_until (grouper, batch->watermark_ns, NULL, 0);
+  grouper->output->watermark_ns = grouper->origin;
   return TRUE;
 }
 
@@ -383,25 +405,30 @@ dup_relevant_rows (const TbGrouper *grouper, const TbBatch *batch)
 }
 
 gboolean
-tb_grouper_push (TbGrouper *grouper, const TbBatch *batch, TbBatch *output, GError **error)
+tb_grouper_push (TbGrouper *grouper, const TbBatch *batch, GError **error)
 {
   g_autoptr (TbBatch) relevant = dup_relevant_rows (grouper, batch);
+  gboolean is_within_limits;
 
   tb_buckets_load (grouper->buckets, relevant);
-  return (grouper->counts_rows ? push_by_rows : push_by_time) (grouper, relevant, output, error);
+  is_within_limits =
+      (grouper->counts_rows ? push_by_rows : push_by_time) (grouper, relevant, error);
+  send_rows (grouper, 0);
+  return is_within_limits;
 }
 
 void
-tb_grouper_finish (TbGrouper *grouper, TbBatch *output)
+tb_grouper_finish (TbGrouper *grouper)
 {
   if (grouper->n_rows == 0)
     return;
   if (!grouper->counts_rows)
-    close_spans_until (grouper, grouper->last_ns + grouper->row_interval_ns, NULL, 0, output);
-  if (grouper->is_sliding || is_empty_from (grouper, grouper->start))
-    return;
-  if (grouper->counts_rows)
-    close_span_of_rows (grouper, output);
-  else
-    close_span (grouper, NULL, 0, 0, output);
+    close_spans_until (grouper, grouper->last_ns + grouper->row_interval_ns, NULL, 0);
+  if (!grouper->is_sliding && !is_empty_from (grouper, grouper->start)) {
+    if (grouper->counts_rows)
+      close_span_of_rows (grouper);
+    else
+      close_span (grouper, NULL, 0, 0);
+  }
+  send_rows (grouper, 1);
 }

@@ -12,15 +12,17 @@ typedef struct {
 
 typedef struct TbGrouper TbGrouper;
 
+/* Consumes the batch, whose window sizes are still to be set. */
+typedef void (*TbGroupedFunc) (TbBatch *batch, gpointer user_data);
+
 /* @summary is borrowed. */
-TbGrouper *tb_grouper_new (TbSummary *summary, TbGrouping grouping);
+TbGrouper *tb_grouper_new (TbSummary *summary, TbGrouping grouping, TbGroupedFunc emit,
+                           gpointer user_data);
 void tb_grouper_free (TbGrouper *grouper);
 
 /* As tb_buckets_configure(). */
-void tb_grouper_configure (TbGrouper *grouper, const TbSchema *input,
-                           const TbGroupColumns *columns);
+void tb_grouper_configure (TbGrouper *grouper, const TbSchema *input, const TbGroupColumns *columns,
+                           const TbSchema *output);
 
-/* Both append the groups that are complete to @output, and set its watermark. */
-gboolean tb_grouper_push (TbGrouper *grouper, const TbBatch *batch, TbBatch *output,
-                          GError **error);
-void tb_grouper_finish (TbGrouper *grouper, TbBatch *output);
+gboolean tb_grouper_push (TbGrouper *grouper, const TbBatch *batch, GError **error);
+void tb_grouper_finish (TbGrouper *grouper);

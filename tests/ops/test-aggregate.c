@@ -265,6 +265,18 @@ test_wrong_parameters (void)
 {
   tb_assert_fails (
       "{'id': 's', 'op': 'rows', 'x': '1'}, {'id': 'a', 'op': 'aggregate', 'in': ['s'], " SUM
+      "'length': '1h', 'step': '1ns'}",
+      "at most 10000000 steps");
+  tb_assert_fails (
+      "{'id': 's', 'op': 'rows', 'x': '1'}, {'id': 'a', 'op': 'aggregate', 'in': ['s'], " SUM
+      "'length': 5, 'step': 2, 'landmark': true}",
+      "whole number of steps");
+  tb_assert_fails (
+      "{'id': 's', 'op': 'rows', 'x': '1'}, {'id': 'a', 'op': 'aggregate', 'in': ['s'], " SUM
+      "'length': 5, 'group_by': 'z'}",
+      "group_by: unknown channel “z”");
+  tb_assert_fails (
+      "{'id': 's', 'op': 'rows', 'x': '1'}, {'id': 'a', 'op': 'aggregate', 'in': ['s'], " SUM
       "'length': 5, 'step': '1s'}",
       "must both be");
   tb_assert_fails (

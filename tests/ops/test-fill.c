@@ -85,6 +85,18 @@ test_gap_longer_than_the_history_has_an_unknown_band (void)
   tb_assert_lane (output, "x", CONFIDENCE, "1 ? ? ? 1");
 }
 
+static void
+test_many_made_up_rows_come_in_order (void)
+{
+  g_autoptr (TbBatch) input = TB_ROWS ("0 1 10000 20000 20001", { "x", "0 1 10000 20000 20001" });
+  g_autoptr (TbBatch) output = TB_APPLY ("fill", "'max_gap': 10000", TB_PAPER, input);
+
+  g_assert_cmpuint (tb_batch_count_rows (output), ==, 20002);
+  for (guint row = 0; row < 20002; row++)
+    g_assert_cmpfloat_with_epsilon (tb_channel_number (&output->channels[0], TB_LANE_VALUE, row),
+                                    row, 1e-9);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -99,5 +111,6 @@ main (int argc, char **argv)
                    test_step_within_the_gap_widens_the_accuracy);
   g_test_add_func ("/fill/gap-longer-than-the-history-has-an-unknown-band",
                    test_gap_longer_than_the_history_has_an_unknown_band);
+  g_test_add_func ("/fill/many-made-up-rows-come-in-order", test_many_made_up_rows_come_in_order);
   return g_test_run ();
 }
