@@ -169,10 +169,16 @@ find_reach (const TbStep *step, const TbFunction *shape, const TbBand *operand, 
       period > 0 ? shape->turning_phase + ceil ((low - shape->turning_phase) / period) * period
                  : shape->turning_phase;
   const gboolean turns = period >= 0 && turn >= low && turn <= high;
-  /* It is furthest from its tangent at an end, or at the operand's mirror image in an inflection. */
-  const double inflection = period > 0 ? turn + (round ((operand->value - turn) / period) - 0.5) * period : 0;
-  const double points[] = { low, high, turns ? turn : low, turns ? turn + period : low,
-                            2 * inflection - operand->value, 2 * (inflection + MAX (period, 0)) - operand->value };
+  /* It is furthest from its tangent at an end, or at the operand's mirror image in an inflection.
+   */
+  const double inflection =
+      period > 0 ? turn + (round ((operand->value - turn) / period) - 0.5) * period : 0;
+  const double points[] = { low,
+                            high,
+                            turns ? turn : low,
+                            turns ? turn + period : low,
+                            2 * inflection - operand->value,
+                            2 * (inflection + MAX (period, 0)) - operand->value };
   Reach reach = { 0, 0 };
 
   if (isnan (radius))
@@ -181,15 +187,15 @@ find_reach (const TbStep *step, const TbFunction *shape, const TbBand *operand, 
     return (Reach){ INFINITY, INFINITY };
   for (guint i = 0; i < G_N_ELEMENTS (points); i++) {
     const double point = CLAMP (points[i], low, high);
-const double change = tb_step_apply (step, point, 0) - value;
+    const double change = tb_step_apply (step, point, 0) - value;
 
     if (isnan (change))
       return (Reach){ INFINITY, INFINITY };
     reach.change = MAX (reach.change, fabs (change));
     reach.curvature = MAX (reach.curvature, fabs (change - slope * (point - operand->value)));
- }
- if (period > 0 && radius > period)
- reach.curvature = reach.change + fabs (slope) * radius;
+  }
+  if (period > 0 && radius > period)
+    reach.curvature = reach.change + fabs (slope) * radius;
   return reach;
 }
 
