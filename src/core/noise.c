@@ -13,6 +13,7 @@
 #define DITHER_RATIO 0.6
 /* Under noise of this many steps of the resolution, a value rarely repeats by chance. */
 #define POLLED_RATIO 2
+#define MIN_COUNTER_CYCLE 16
 #define SMOOTHING_REFRESH 16
 #define SMOOTHING_SAMPLE 4096
 #define LIVE_SMOOTHING_SAMPLE 1024
@@ -32,7 +33,7 @@ struct TbNoise {
   gboolean is_live;
   TbChannelKind exact_kind; /* a counter or a flag has no band, while it behaves as one */
 
-  guint64 n_readings;
+  guint64 n_readings, last_fall;
   double last_value, unwrapped;
   double resolution;
   TbRepeats repeats;
@@ -135,16 +136,32 @@ observe_change (TbNoise *noise, TbPoint point, guint last_length)
   noise->is_stuck = FALSE;
 }
 
+/* A counter may start again now and then, but noise makes it fall often. */
+static gboolean
+stays_exact (TbNoise *noise, double value)
+{
+  const guint64 last_fall = noise->last_fall;
+
+  if (noise->exact_kind == TB_CHANNEL_FLAG)
+    return value == 0 || value == 1;
+  if (noise->n_readings > 0 && value < noise->last_value)
+    noise->last_fall = noise->n_readings;
+  return value == floor (value) && (last_fall == 0 || last_fall == noise->last_fall ||
+                                    noise->last_fall - last_fall >= MIN_COUNTER_CYCLE);
+}
+
 static inline void
 observe (TbNoise *noise, gint64 time_ns, double value)
 {
   const guint last_length = noise->repeats.length;
 
-  if ((noise->exact_kind == TB_CHANNEL_FLAG && value != 0 && value != 1) ||
-      (noise->exact_kind == TB_CHANNEL_COUNTER && value != floor (value)))
+  if (noise->exact_kind != TB_CHANNEL_MEASUREMENT && !stays_exact (noise, value))
     noise->exact_kind = TB_CHANNEL_MEASUREMENT;
   observe_step (noise, value);
 
+  /* A frozen stretch says nothing of how long this channel usually rests. */
+  if (noise->is_stuck && value != noise->repeats.value)
+    noise->repeats.length = 1;
   if (!tb_repeats_add (&noise->repeats, value)) {
     observe_change (noise, (TbPoint){ time_ns, noise->unwrapped }, last_length);
   } else if (!noise->is_stuck && noise->sensor.stuck_rows > 0 &&

@@ -127,6 +127,7 @@ typedef struct {
   gboolean has_end;       /* each row stands for a span of time */
   gboolean is_live;       /* rows cannot be read ahead, and more channels may appear */
   gboolean may_be_unsure; /* some rows may be TB_ROW_UNSURE */
+  gboolean is_keyed; /* rows with different texts in the first text column are different series */
 } TbSchema;
 
 TbSchema *tb_schema_new (void);

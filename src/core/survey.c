@@ -73,7 +73,7 @@ tb_survey_kind (const TbChannel *channel)
 {
   guint n_readings = 0, n_changes = 0, n_increments = 0;
   gboolean is_binary = TRUE;
-  double previous = NAN;
+  double previous = NAN, previous_step = NAN;
 
   for (guint row = 0; row < tb_channel_count_rows (channel); row++) {
     const double value = tb_channel_number (channel, TB_LANE_VALUE, row);
@@ -84,7 +84,10 @@ tb_survey_kind (const TbChannel *channel)
       return TB_CHANNEL_MEASUREMENT;
     is_binary &= value == 0 || value == 1;
     n_changes += n_readings > 0 && value != previous;
-    n_increments += value == previous + 1;
+    /* A second time column counts too, in steps of its own. */
+    n_increments +=
+        value == previous + 1 || (value > previous && value - previous == previous_step);
+    previous_step = value - previous;
     n_readings++;
     previous = value;
   }
@@ -93,5 +96,5 @@ tb_survey_kind (const TbChannel *channel)
     return TB_CHANNEL_MEASUREMENT;
   if (is_binary && n_changes * 10 <= n_readings)
     return TB_CHANNEL_FLAG;
-  return n_increments >= 0.9 * (n_readings - 1) ? TB_CHANNEL_COUNTER : TB_CHANNEL_MEASUREMENT;
+  return n_increments >= 0.8 * (n_readings - 1) ? TB_CHANNEL_COUNTER : TB_CHANNEL_MEASUREMENT;
 }

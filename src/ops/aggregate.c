@@ -181,6 +181,7 @@ configure (TbNode *node, const TbSchema *const *inputs, GError **error)
   schema = tb_schema_new_like (inputs[0]);
   schema->has_end = TRUE;
   schema->may_be_unsure = FALSE;
+  schema->is_keyed = key != NULL;
   schema->interval_ns = get_output_interval_ns (aggregate, inputs[0]->interval_ns);
   if (key)
     tb_schema_add_text (schema, key);

@@ -28,7 +28,7 @@ start (TbNode *node, GError **error)
 static TbSchema *
 configure (TbNode *node, const TbSchema *const *inputs, GError **error)
 {
-  return tb_schema_ref (inputs[0]);
+  return tb_thinning_describe (inputs[0]);
 }
 
 static gboolean

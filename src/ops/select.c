@@ -54,13 +54,12 @@ configure (TbNode *node, const TbSchema *const *inputs, GError **error)
     g_free (tb_dup_checked_unit (node, select->condition, inputs[0]));
   }
 
-  schema = tb_schema_dup (inputs[0]);
+  schema = tb_thinning_describe (inputs[0]);
+  /* After two selections, an unsure row may be near either threshold. */
+  for (guint i = 0; i < schema->channels->len; i++)
+    tb_schema_edit_channel (schema, i)->threshold = NAN;
   info = tb_schema_edit_channel (schema, attribute);
   info->may_flag = TRUE;
-  /* After two selections, an unsure row may be near either threshold. */
-  for (guint i = 0; schema->may_be_unsure && i < schema->channels->len; i++)
-    if (!isnan (tb_schema_get_channel (schema, i)->threshold))
-      tb_schema_edit_channel (schema, i)->threshold = NAN;
   if (!schema->may_be_unsure)
     info->threshold = tb_expression_get_threshold (select->condition);
   schema->may_be_unsure = TRUE;

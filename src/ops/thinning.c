@@ -44,6 +44,16 @@ tb_thinning_free (TbThinning *thinning)
   g_free (thinning);
 }
 
+TbSchema *
+tb_thinning_describe (const TbSchema *input)
+{
+  TbSchema *schema = tb_schema_dup (input);
+
+  for (guint i = 0; i < schema->channels->len; i++)
+    tb_schema_edit_channel (schema, i);
+  return schema;
+}
+
 static void
 correlate (Correlation *correlation, double x, double y)
 {

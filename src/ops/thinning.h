@@ -12,6 +12,9 @@ typedef struct TbThinning TbThinning;
 TbThinning *tb_thinning_new (TbNode *node, int attribute);
 void tb_thinning_free (TbThinning *thinning);
 
+/* The output's schema. Every channel is a new one, since it has other rows than the input's. */
+TbSchema *tb_thinning_describe (const TbSchema *input);
+
 /* Emits the rows of @batch, under the node's schema, with @selection in place of their own. */
 void tb_thinning_push (TbThinning *thinning, const TbBatch *batch, const TbColumn *selection);
 void tb_thinning_finish (TbThinning *thinning);

@@ -1,10 +1,14 @@
 /* The lock guards the tables; rows go into a series outside it. */
 #include "plot/history.h"
 
+#include "plot/key-split.h"
+
 typedef struct {
   GPtrArray *series; /* by channel index; borrowed */
   TbSchema *schema;
   TbAlarmLog *alarm;
+  TbKeySplit *split;
+  GPtrArray *key_series; /* by the split's number; borrowed */
 } Stream;
 
 struct TbHistory {
@@ -25,6 +29,8 @@ stream_free (gpointer data)
   Stream *stream = data;
 
   g_ptr_array_unref (stream->series);
+  g_ptr_array_unref (stream->key_series);
+  g_clear_pointer (&stream->split, tb_key_split_free);
   g_clear_pointer (&stream->schema, tb_schema_unref);
   g_free (stream);
 }
@@ -66,6 +72,7 @@ ensure_stream (TbHistory *history, const char *node_id)
   if (!stream) {
     stream = g_new0 (Stream, 1);
     stream->series = g_ptr_array_new ();
+    stream->key_series = g_ptr_array_new ();
     g_hash_table_insert (history->streams, g_strdup (node_id), stream);
   }
   return stream;
@@ -124,6 +131,30 @@ widen_extent (TbHistory *history, const TbBatch *batch)
   extent->last_ns = MAX (extent->last_ns, tb_batch_time_end (batch, n_rows - 1));
 }
 
+static void
+push_by_key (TbHistory *history, const char *node_id, Stream *stream, const TbBatch *batch,
+             guint channel, gsize max_bytes)
+{
+  g_autoptr (GArray) parts = NULL;
+
+  if (!stream->split)
+    stream->split = tb_key_split_new ();
+  parts = tb_key_split_divide (stream->split, batch, channel);
+  for (guint i = 0; i < parts->len; i++) {
+    const TbKeyPart *part = &g_array_index (parts, TbKeyPart, i);
+
+    if (part->number == stream->key_series->len) {
+      g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&history->lock);
+      TbSeries *series =
+          tb_series_new (node_id, part->rows->channels[0].info, history->propagation);
+
+      g_ptr_array_add (stream->key_series, series);
+      g_ptr_array_add (history->series, series);
+    }
+    tb_series_push (stream->key_series->pdata[part->number], part->rows, 0, max_bytes);
+  }
+}
+
 void
 tb_history_push (TbHistory *history, const char *node_id, const TbBatch *batch)
 {
@@ -133,9 +164,13 @@ tb_history_push (TbHistory *history, const char *node_id, const TbBatch *batch)
   if (stream->schema != batch->schema)
     adopt_schema (history, node_id, stream, batch->schema);
   share_bytes = history->max_bytes / MAX (history->series->len, 1);
-  for (guint i = 0; i < tb_batch_count_channels (batch); i++)
-    if (is_made_by (stream->series->pdata[i], node_id))
-      tb_series_push (stream->series->pdata[i], batch, i, share_bytes);
+  for (guint i = 0; i < tb_batch_count_channels (batch); i++) {
+    if (!is_made_by (stream->series->pdata[i], node_id))
+      continue;
+    tb_series_push (stream->series->pdata[i], batch, i, share_bytes);
+    if (batch->schema->is_keyed)
+      push_by_key (history, node_id, stream, batch, i, share_bytes);
+  }
   if (stream->alarm)
     tb_alarm_log_push (stream->alarm, batch, share_bytes);
   widen_extent (history, batch);
@@ -149,6 +184,8 @@ tb_history_end (TbHistory *history, const char *node_id)
   for (guint i = 0; i < stream->series->len; i++)
     if (is_made_by (stream->series->pdata[i], node_id))
       tb_series_end (stream->series->pdata[i]);
+  for (guint i = 0; i < stream->key_series->len; i++)
+    tb_series_end (stream->key_series->pdata[i]);
 }
 
 TbExtent
@@ -197,8 +234,13 @@ tb_history_dup_series (TbHistory *history, const char *node_id)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&history->lock);
   const Stream *stream = g_hash_table_lookup (history->streams, node_id);
+  GPtrArray *series = g_ptr_array_new ();
 
-  return stream ? g_ptr_array_copy (stream->series, NULL, NULL) : g_ptr_array_new ();
+  if (stream) {
+    g_ptr_array_extend (series, stream->series, NULL, NULL);
+    g_ptr_array_extend (series, stream->key_series, NULL, NULL);
+  }
+  return series;
 }
 
 TbSeries *
@@ -208,6 +250,9 @@ tb_history_find_series (TbHistory *history, const char *node_id, const char *nam
   const Stream *stream = g_hash_table_lookup (history->streams, node_id);
   const int index = stream && stream->schema ? tb_schema_find_channel (stream->schema, name) : -1;
 
+  for (guint i = 0; index < 0 && stream && i < stream->key_series->len; i++)
+    if (g_str_equal (tb_series_get_name (stream->key_series->pdata[i]), name))
+      return stream->key_series->pdata[i];
   return index >= 0 ? stream->series->pdata[index] : NULL;
 }
 

@@ -36,7 +36,7 @@ guint64 tb_history_count_forgotten (TbHistory *history);
 guint tb_history_count_series (TbHistory *history);
 
 /* The series, borrowed, of every channel that leaves a node. One that the node only passes on
- * bears the id of the node that made it. */
+ * bears the id of the node that made it. A keyed channel also has a series for each key. */
 GPtrArray *tb_history_dup_series (TbHistory *history, const char *node_id);
 /* Both give NULL if there is none. */
 TbSeries *tb_history_find_series (TbHistory *history, const char *node_id, const char *name);

@@ -6,6 +6,7 @@ plot_lib = static_library(
   'footer.c',
   'header.c',
   'history.c',
+  'key-split.c',
   'lanes.c',
   'painter.c',
   'picture.c',

@@ -49,6 +49,8 @@ struct TbSeries {
   TbTrack *windows;
   gint64 known_until_ns; /* no earlier row will follow */
   gboolean has_open_window;
+  gboolean is_thinned; /* rows were left out, so a pause is no silence */
+
   Sums sums; /* of the closed windows */
 };
 
@@ -160,11 +162,12 @@ collect_points (TbSeries *series, const TbBatch *batch, const TbChannel *channel
     const double value = tb_channel_number (channel, TB_LANE_VALUE, row);
     const double age_ns = (double) tb_column_whole (&batch->duration, row) +
                           (double) tb_channel_whole (channel, TB_LANE_AGE, row);
+    const gint64 selection = tb_column_whole (&batch->selection, row);
 
     series->n_lacking += tb_channel_whole (channel, TB_LANE_ABSENT, row);
-    if (tb_channel_cell (channel, row) == TB_CELL_NOT_DUE || tb_batch_is_left_out (batch, row))
+    if (tb_channel_cell (channel, row) == TB_CELL_NOT_DUE || (selection & TB_ROW_UNSAMPLED))
       continue;
-    if (!isfinite (value)) {
+    if (!isfinite (value) || (selection & TB_ROW_LEFT_OUT)) {
       series->n_lacking++;
       continue;
     }
@@ -173,8 +176,10 @@ collect_points (TbSeries *series, const TbBatch *batch, const TbChannel *channel
       .time_ns = series->last_point_ns,
       .value = value,
       .age_s = (float) (age_ns / TB_SECOND_NS),
-      .flags = get_point_flags (batch, channel, row) |
-               (series->n_lacking > MAX_BRIDGED_ROWS ? TB_SERIES_AFTER_GAP : 0),
+      .flags =
+          get_point_flags (batch, channel, row) |
+          (series->n_lacking > MAX_BRIDGED_ROWS || batch->schema->is_keyed ? TB_SERIES_AFTER_GAP
+                                                                           : 0),
     };
     series->n_lacking = 0;
   }
@@ -288,6 +293,8 @@ tb_series_push (TbSeries *series, const TbBatch *batch, guint channel, gsize max
   series->known_until_ns = MAX (series->known_until_ns, batch->watermark_ns);
   if (n_rows > 0)
     series->known_until_ns = MAX (series->known_until_ns, tb_batch_time_end (batch, n_rows - 1));
+  for (guint row = 0; row < n_rows && !series->is_thinned; row++)
+    series->is_thinned = tb_batch_is_left_out (batch, row);
   for (guint i = 0; i < n_points; i++)
     tb_track_append (series->points, &points[i]);
   hand_over_windows (series);
@@ -428,7 +435,8 @@ tb_series_get_silence_ns (TbSeries *series, const TbReading *reading, gint64 now
   const gint64 silence_ns = MIN (now_ns, series->known_until_ns) - reading->time_ns;
   const double interval_ns = (double) series->info->interval_ns;
 
-  return interval_ns > 0 && (double) silence_ns > (MAX_BRIDGED_ROWS + 1.5) * interval_ns
+  return !series->is_thinned && interval_ns > 0 &&
+                 (double) silence_ns > (MAX_BRIDGED_ROWS + 1.5) * interval_ns
              ? silence_ns
              : 0;
 }

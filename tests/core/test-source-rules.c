@@ -221,6 +221,35 @@ test_dry_day_has_no_band (void)
   g_assert_cmpfloat (info->lower_bound, ==, 0);
 }
 
+static void
+test_frozen_sensor_that_twitches_is_flagged_again (void)
+{
+  g_autoptr (TbOutcome) outcome =
+      tb_test_run (TB_CALIBRATED, 0,
+                   "{'id': 's', 'op': 'rows', 'x': '0 9 1 8 2 7.5 3 6 4 5.1*500 5.10001*100 3'}");
+
+  g_assert_cmpuint (count_stuck (outcome), ==, (500 - 63) + (100 - 63));
+}
+
+static void
+test_counter_that_turns_noisy_gets_a_band (void)
+{
+  g_autoptr (GString) nodes = g_string_new ("{'id': 's', 'op': 'rows', 'x': '");
+  g_autoptr (TbOutcome) outcome = NULL;
+  const TbChannel *x;
+
+  /* Steps of 60, once starting again, and at the end noise. */
+  for (guint row = 0; row < 200; row++)
+    g_string_append_printf (nodes, "%u ", row < 190 ? row % 100 * 60 : 5000 + row % 2 * 7);
+  outcome = tb_test_run (TB_CALIBRATED, 0, g_string_append (nodes, "'}")->str);
+  x = &tb_outcome_get_rows (outcome, "s")->channels[0];
+  g_assert_cmpint (x->info->kind, ==, TB_CHANNEL_COUNTER);
+  g_assert_cmpfloat (tb_channel_number (x, TB_LANE_ACCURACY, 150) +
+                         tb_channel_number (x, TB_LANE_CONFIDENCE, 150),
+                     ==, 0);
+  g_assert_cmpfloat (tb_channel_number (x, TB_LANE_CONFIDENCE, 199), >, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -236,5 +265,9 @@ main (int argc, char **argv)
   tb_test_add_for_both ("/source-rules/north-wind-is-not-noisy", test_north_wind_is_not_noisy);
   g_test_add_func ("/source-rules/names-and-units", test_names_and_units);
   g_test_add_func ("/source-rules/dry-day-has-no-band", test_dry_day_has_no_band);
+  g_test_add_func ("/source-rules/frozen-sensor-that-twitches-is-flagged-again",
+                   test_frozen_sensor_that_twitches_is_flagged_again);
+  g_test_add_func ("/source-rules/counter-that-turns-noisy-gets-a-band",
+                   test_counter_that_turns_noisy_gets_a_band);
   return g_test_run ();
 }

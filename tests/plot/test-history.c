@@ -233,6 +233,57 @@ test_alarm_keeps_its_most_urgent_state (void)
   g_assert_cmpint (state, ==, TB_ALARM_CLEAR);
 }
 
+static void
+test_left_out_rows (void)
+{
+  for (guint is_sample = 0; is_sample < 2; is_sample++) {
+    g_autoptr (TbBatch) batch = new_rows (20, 1, 0, 0, 20);
+    g_autoptr (TbSeries) series = NULL;
+    TbReading reading;
+
+    for (guint row = 5; row < 15; row++)
+      tb_column_put (&batch->selection, row,
+                     TB_WHOLE (TB_ROW_LEFT_OUT | (is_sample ? TB_ROW_UNSAMPLED : 0)));
+    series = new_series (batch);
+
+    /* Between selected stretches the signal was somewhere else; a sample stands for all of it. */
+    g_assert_true (tb_series_read (series, 15 * TB_SECOND_NS, &reading));
+    g_assert_cmpint ((reading.flags & TB_SERIES_AFTER_GAP) != 0, ==, !is_sample);
+    g_assert_true (tb_series_read (series, 14 * TB_SECOND_NS, &reading));
+    g_assert_cmpint (reading.time_ns, ==, 4 * TB_SECOND_NS);
+    g_assert_cmpint (tb_series_get_silence_ns (series, &reading, 14 * TB_SECOND_NS), ==, 0);
+  }
+}
+
+static void
+test_each_key_is_a_series (void)
+{
+  g_autoptr (TbHistory) history =
+      tb_history_new (TB_PROPAGATION_CALIBRATED, TB_DEFAULT_HISTORY_BYTES);
+  g_autoptr (TbBatch) batch = new_rows (6, 1, 0, 0, 1);
+  g_autoptr (TbSchema) schema = tb_schema_dup (batch->schema);
+  TbSeriesTotals north, south;
+
+  schema->is_keyed = TRUE;
+  tb_schema_add_text (schema, "site");
+  tb_batch_widen (batch, schema);
+  for (guint row = 0; row < 6; row++) {
+    g_autoptr (GRefString) key = g_ref_string_new (row % 3 == 0 ? "north" : "south");
+    tb_column_put (&batch->texts[0], row, TB_TEXT (key));
+    set_lane (batch, TB_LANE_VALUE, row, row + 1, row);
+  }
+  tb_history_push (history, "means", batch);
+  tb_history_end (history, "means");
+
+  north = tb_series_get_totals (tb_history_find_series (history, "means", "p [north]"));
+  south = tb_series_get_totals (tb_history_find_series (history, "means", "p [south]"));
+  g_assert_cmpuint (tb_history_count_series (history), ==, 3);
+  g_assert_cmpuint (north.n_values, ==, 2);
+  g_assert_cmpfloat (north.max, ==, 3);
+  g_assert_cmpuint (south.n_values, ==, 4);
+  g_assert_cmpfloat (south.min, ==, 1);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -246,5 +297,7 @@ main (int argc, char **argv)
   g_test_add_func ("/history/bounded", test_history_is_bounded_and_counts);
   g_test_add_func ("/history/passed-on", test_passed_on_channel_is_kept_once);
   g_test_add_func ("/alarm-log/most-urgent", test_alarm_keeps_its_most_urgent_state);
+  g_test_add_func ("/series/left-out-rows", test_left_out_rows);
+  g_test_add_func ("/history/each-key-is-a-series", test_each_key_is_a_series);
   return g_test_run ();
 }
