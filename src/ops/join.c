@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "core/cadence.h"
+#include "ops/anti-alias.h"
 #include "ops/gap.h"
 #include "ops/join-columns.h"
 #include "ops/ops.h"
@@ -225,8 +226,7 @@ start (TbNode *node, GError **error)
     input->rows = g_array_new (FALSE, FALSE, sizeof (guint));
     if (interval_ns > 0)
       input->resampler =
-          tb_resampler_new (interval_ns, tb_settings_get_length (settings, "max_gap"),
-                            tb_node_get_quality (node), take_rows, input);
+          tb_resampler_new (interval_ns, 1, settings, tb_node_get_quality (node), take_rows, input);
   }
   return TRUE;
 }
@@ -304,6 +304,7 @@ static const TbParameter parameters[] = {
     N_ ("For streams that are not measured at the same times: each is resampled to this interval "
         "first.") },
   TB_MAX_GAP_PARAMETER,
+  TB_ANTI_ALIAS_PARAMETER,
   { "on", TB_PARAMETER_TEXT, N_ ("Key"),
     N_ ("A text column or channel of both inputs. Rows are then paired by its value instead of by "
         "time.") },

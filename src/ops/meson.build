@@ -3,6 +3,7 @@ ops_lib = static_library(
   'tb-ops',
   'aggregate.c',
   'alarm.c',
+  'anti-alias.c',
   'buckets.c',
   'expression-unit.c',
   'fill.c',

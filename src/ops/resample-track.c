@@ -10,6 +10,7 @@
 
 struct TbResampleTrack {
   const TbQuality *quality;
+  TbGrid grid;
   gint64 interval_ns, input_interval_ns;
   gint64 n_allowed;
   gint64 next_ns;
@@ -27,13 +28,14 @@ struct TbResampleTrack {
 };
 
 TbResampleTrack *
-tb_resample_track_new (const TbChannelInfo *info, gint64 interval_ns, gint64 next_ns,
+tb_resample_track_new (const TbChannelInfo *info, const TbGrid *grid, gint64 next_ns,
                        const TbQuality *quality)
 {
   TbResampleTrack *track = g_new0 (TbResampleTrack, 1);
 
   track->quality = quality;
-  track->interval_ns = interval_ns;
+  track->grid = *grid;
+  track->interval_ns = tb_grid_get_interval_ns (grid);
   track->next_ns = next_ns;
   tb_channel_init (&track->cells, info);
   tb_channel_init (&track->anchor, info);
@@ -87,7 +89,7 @@ close_point (TbResampleTrack *track, double completeness)
   tb_channel_put_whole (&track->cells, TB_LANE_ABSENT, row, track->n_skipped);
   track->n_skipped = 0;
   track->completeness_sum = track->n_slots = 0;
-  track->next_ns += track->interval_ns;
+  track->next_ns = tb_grid_round_up (&track->grid, track->next_ns + 1);
 }
 
 static void
@@ -96,7 +98,7 @@ close_empty_points (TbResampleTrack *track, gint64 end_ns, TbCell cell)
   while (track->next_ns < end_ns) {
     tb_channel_append_blank (&track->cells, cell, 1);
     if (cell == TB_CELL_NOT_DUE) {
-      track->next_ns += track->interval_ns;
+      track->next_ns = tb_grid_round_up (&track->grid, track->next_ns + 1);
       continue;
     }
     tb_channel_put_whole (&track->cells, TB_LANE_WINDOW_SIZE,

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "ops/gap.h"
+#include "ops/grid.h"
 
 typedef struct TbResampleTrack TbResampleTrack;
 
 /* @next_ns is the first grid point that it is to give a cell. */
-TbResampleTrack *tb_resample_track_new (const TbChannelInfo *info, gint64 interval_ns,
+TbResampleTrack *tb_resample_track_new (const TbChannelInfo *info, const TbGrid *grid,
                                         gint64 next_ns, const TbQuality *quality);
 void tb_resample_track_free (TbResampleTrack *track);
 

@@ -1,6 +1,7 @@
 /* resample: puts every channel on one grid of times. */
 #include <glib/gi18n.h>
 
+#include "ops/anti-alias.h"
 #include "ops/gap.h"
 #include "ops/ops.h"
 #include "ops/resampler.h"
@@ -18,33 +19,64 @@ emit (TbBatch *batch, gpointer node)
 }
 
 static gboolean
-start (TbNode *node, GError **error)
+check (const TbSettings *settings, GError **error)
 {
-  const TbSettings *settings = tb_node_get_settings (node);
-
-  *get_resampler (node) = tb_resampler_new (tb_settings_get_duration_ns (settings, "interval"),
-                                            tb_settings_get_length (settings, "max_gap"),
-                                            tb_node_get_quality (node), emit, node);
+  if (tb_settings_has (settings, "interval") == tb_settings_has (settings, "factor"))
+    return tb_fail (error, TB_ERROR_GRAPH, _ ("either “interval” or “factor” is required"));
   return TRUE;
+}
+
+/* That of the rows, or else of the fastest channel; 0 while none is known. */
+static gint64
+find_input_interval_ns (const TbSchema *input)
+{
+  gint64 shortest_ns = 0;
+
+  for (guint i = 0; i < input->channels->len; i++) {
+    const gint64 interval_ns = tb_schema_get_channel (input, i)->interval_ns;
+    if (interval_ns > 0 && (shortest_ns == 0 || interval_ns < shortest_ns))
+      shortest_ns = interval_ns;
+  }
+  return input->interval_ns > 0 ? input->interval_ns : shortest_ns;
 }
 
 static TbSchema *
 configure (TbNode *node, const TbSchema *const *inputs, GError **error)
 {
-  return tb_schema_ref (tb_resampler_configure (*get_resampler (node), inputs[0]));
+  TbResampler **resampler = get_resampler (node);
+  const TbSettings *settings = tb_node_get_settings (node);
+  const gint64 factor = MAX (1, tb_settings_get_integer (settings, "factor"));
+  const gint64 interval_ns = factor > 1 ? find_input_interval_ns (inputs[0])
+                                        : tb_settings_get_duration_ns (settings, "interval");
+
+  if (!*resampler && interval_ns >= factor)
+    *resampler =
+        tb_resampler_new (interval_ns, factor, settings, tb_node_get_quality (node), emit, node);
+  if (*resampler)
+    return tb_schema_ref (tb_resampler_configure (*resampler, inputs[0]));
+
+  /* A live input's interval is known after its first rows. */
+  if (!inputs[0]->is_live && !tb_node_get_schema (node))
+    tb_node_warn (node, _ ("the input has no interval for “factor” to divide, so its rows pass "
+                           "unchanged. Set “interval” instead"));
+  return tb_schema_ref (inputs[0]);
 }
 
 static gboolean
 push (TbNode *node, guint port, const TbBatch *batch, GError **error)
 {
-  tb_resampler_push (*get_resampler (node), batch);
+  if (*get_resampler (node))
+    tb_resampler_push (*get_resampler (node), batch);
+  else
+    tb_node_emit (node, tb_batch_dup (batch));
   return TRUE;
 }
 
 static void
 finish (TbNode *node, guint port)
 {
-  tb_resampler_finish (*get_resampler (node));
+  if (*get_resampler (node))
+    tb_resampler_finish (*get_resampler (node));
 }
 
 static void
@@ -54,9 +86,12 @@ clear (TbNode *node)
 }
 
 static const TbParameter parameters[] = {
-  { "interval", TB_PARAMETER_DURATION, N_ ("Interval"), N_ ("The time between the new rows."),
-    .flags = TB_PARAMETER_REQUIRED },
+  { "interval", TB_PARAMETER_DURATION, N_ ("Interval"), N_ ("The time between the new rows.") },
+  { "factor", TB_PARAMETER_INTEGER, N_ ("Factor"),
+    N_ ("Instead of an interval: how many rows each interval of the input gets."), .min = 2,
+    .max = 10000, .slider_min = 2, .slider_max = 20 },
   TB_MAX_GAP_PARAMETER,
+  TB_ANTI_ALIAS_PARAMETER,
   { 0 },
 };
 
@@ -70,7 +105,7 @@ const TbOperator tb_resample_operator = {
   .max_inputs = 1,
   .parameters = parameters,
   .state_size = sizeof (TbResampler *),
-  .start = start,
+  .check = check,
   .configure = configure,
   .push = push,
   .finish = finish,

@@ -1,5 +1,8 @@
 #include "ops/resampler.h"
 
+#include <math.h>
+
+#include "ops/anti-alias.h"
 #include "ops/resample-track.h"
 
 /* A gap of more grid points than this, which no channel bridges, gets no rows. */
@@ -8,14 +11,17 @@
 #define CHUNK_POINTS 4096
 
 struct TbResampler {
+  TbGrid grid;
   gint64 interval_ns;
   TbLength max_gap;
+  gboolean is_anti_aliased;
   const TbQuality *quality;
   TbResampledFunc emit;
   gpointer user_data;
 
   TbSchema *input, *schema;
-  GPtrArray *tracks; /* made once the first row has fixed the grid's start */
+  GPtrArray *tracks;  /* made once the first row has fixed the grid's start */
+  GPtrArray *filters; /* TbAntiAlias, by channel; NULL where none is needed */
   gint64 reach_ns;
   TbBatch *unprimed;
 
@@ -26,12 +32,21 @@ struct TbResampler {
 };
 
 TbResampler *
-tb_resampler_new (gint64 interval_ns, TbLength max_gap, const TbQuality *quality,
-                  TbResampledFunc emit, gpointer user_data)
+tb_resampler_new (gint64 interval_ns, gint64 factor, const TbSettings *settings,
+                  const TbQuality *quality, TbResampledFunc emit, gpointer user_data)
 {
   TbResampler *resampler = g_new (TbResampler, 1);
 
-  *resampler = (TbResampler){ interval_ns, max_gap, quality, emit, user_data };
+  *resampler = (TbResampler){
+    .grid = { 0, interval_ns, factor },
+    .interval_ns = interval_ns / factor,
+    .max_gap = tb_settings_get_length (settings, "max_gap"),
+    .is_anti_aliased = tb_settings_get_boolean (settings, "anti_alias"),
+    .quality = quality,
+    .emit = emit,
+    .user_data = user_data,
+  };
+  resampler->filters = g_ptr_array_new_with_free_func ((GDestroyNotify) tb_anti_alias_free);
   resampler->tracks = g_ptr_array_new_with_free_func ((GDestroyNotify) tb_resample_track_free);
   return resampler;
 }
@@ -44,16 +59,32 @@ tb_resampler_free (TbResampler *resampler)
   g_clear_pointer (&resampler->input, tb_schema_unref);
   g_clear_pointer (&resampler->schema, tb_schema_unref);
   g_ptr_array_unref (resampler->tracks);
+  g_ptr_array_unref (resampler->filters);
   tb_batch_free (resampler->unprimed);
   tb_batch_free (resampler->points);
   tb_batch_free (resampler->last_row);
   g_free (resampler);
 }
 
-static gint64
-round_up_to_grid (const TbResampler *resampler, gint64 time_ns)
+static gboolean
+needs_filter (const TbResampler *resampler, guint index)
 {
-  return -tb_floor_divide (-time_ns, resampler->interval_ns) * resampler->interval_ns;
+  return resampler->is_anti_aliased &&
+         tb_anti_alias_is_needed (tb_schema_get_channel (resampler->input, index),
+                                  resampler->interval_ns);
+}
+
+/* A live channel gets its filter once its interval is known. */
+static void
+update_filter (TbResampler *resampler, guint index)
+{
+  const TbChannelInfo *input = tb_schema_get_channel (resampler->input, index);
+  gpointer *filter = &resampler->filters->pdata[index];
+
+  if (!*filter && needs_filter (resampler, index))
+    *filter = tb_anti_alias_new (input, resampler->interval_ns, resampler->quality);
+  if (*filter)
+    tb_anti_alias_describe (*filter, input, resampler->max_gap);
 }
 
 static void
@@ -65,12 +96,14 @@ update_tracks (TbResampler *resampler)
       MIN (resampler->interval_ns, TB_TIME_LIMIT_NS / MAX_EMPTY_POINTS) * MAX_EMPTY_POINTS;
   for (guint i = 0; i < resampler->input->channels->len; i++) {
     if (i == resampler->tracks->len) {
-      TbResampleTrack *track = tb_resample_track_new (tb_schema_get_channel (resampler->schema, i),
-                                                      resampler->interval_ns,
-                                                      resampler->next_point_ns, resampler->quality);
+      TbResampleTrack *track =
+          tb_resample_track_new (tb_schema_get_channel (resampler->schema, i), &resampler->grid,
+                                 resampler->next_point_ns, resampler->quality);
       tb_channel_append_blank (tb_resample_track_get_cells (track), TB_CELL_NOT_DUE, n_pending);
       g_ptr_array_add (resampler->tracks, track);
+      g_ptr_array_add (resampler->filters, NULL);
     }
+    update_filter (resampler, i);
     tb_resample_track_describe (resampler->tracks->pdata[i],
                                 tb_schema_get_channel (resampler->input, i), resampler->max_gap);
     resampler->reach_ns =
@@ -95,6 +128,11 @@ tb_resampler_configure (TbResampler *resampler, const TbSchema *input)
     TbChannelInfo *info = tb_schema_edit_channel (resampler->schema, i);
     info->interval_ns = resampler->interval_ns;
     info->may_correlate = resampler->quality->propagation == TB_PROPAGATION_CALIBRATED;
+    /* The filter's negative weights can overshoot the quantity's bounds. */
+    if (needs_filter (resampler, i) && info->period == 0) {
+      info->lower_bound = -INFINITY;
+      info->upper_bound = INFINITY;
+    }
   }
 
   g_ptr_array_set_size (texts_only->channels, 0);
@@ -108,16 +146,29 @@ tb_resampler_configure (TbResampler *resampler, const TbSchema *input)
   return resampler->schema;
 }
 
+static TbChannel *
+finish_cells (TbResampler *resampler, guint index)
+{
+  TbChannel *cells = tb_resample_track_get_cells (resampler->tracks->pdata[index]);
+  TbAntiAlias *filter = resampler->filters->pdata[index];
+
+  return filter ? tb_anti_alias_finish_cells (filter, cells, &resampler->points->time,
+                                              resampler->next_point_ns)
+                : cells;
+}
+
 static void
 emit_finished_points (TbResampler *resampler)
 {
   guint count = tb_batch_count_rows (resampler->points);
   g_autoptr (TbBatch) points = NULL;
+  g_autofree TbChannel **cells = g_new (TbChannel *, resampler->tracks->len);
   TbBatch *batch;
 
-  for (guint i = 0; i < resampler->tracks->len; i++)
-    count = MIN (count,
-                 tb_channel_count_rows (tb_resample_track_get_cells (resampler->tracks->pdata[i])));
+  for (guint i = 0; i < resampler->tracks->len; i++) {
+    cells[i] = finish_cells (resampler, i);
+    count = MIN (count, tb_channel_count_rows (cells[i]));
+  }
   resampler->points->watermark_ns = resampler->next_point_ns;
   points = tb_batch_take_front (resampler->points, count);
 
@@ -125,9 +176,8 @@ emit_finished_points (TbResampler *resampler)
   for (guint i = 0; i < resampler->schema->texts->len; i++)
     tb_column_share (&batch->texts[i], &points->texts[i]);
   for (guint i = 0; i < resampler->tracks->len; i++) {
-    TbChannel *cells = tb_resample_track_get_cells (resampler->tracks->pdata[i]);
-    tb_channel_append (&batch->channels[i], cells, 0, count);
-    tb_channel_drop_front (cells, count);
+    tb_channel_append (&batch->channels[i], cells[i], 0, count);
+    tb_channel_drop_front (cells[i], count);
   }
   resampler->emit (batch, resampler->user_data);
 }
@@ -138,7 +188,8 @@ add_points (TbResampler *resampler, gint64 end_ns, const TbBatch *batch, guint r
 {
   TbBatch *points = resampler->points;
 
-  for (; resampler->next_point_ns < end_ns; resampler->next_point_ns += resampler->interval_ns) {
+  for (; resampler->next_point_ns < end_ns; resampler->next_point_ns = tb_grid_round_up (
+                                                &resampler->grid, resampler->next_point_ns + 1)) {
     tb_column_push (&points->time, TB_WHOLE (resampler->next_point_ns));
     tb_column_push (&points->duration, tb_column_get (&batch->duration, row));
     tb_column_push (&points->selection, tb_column_get (&batch->selection, row));
@@ -150,24 +201,30 @@ add_points (TbResampler *resampler, gint64 end_ns, const TbBatch *batch, guint r
 static void
 push_to_tracks (TbResampler *resampler, const TbBatch *batch, guint first, guint end)
 {
-  for (guint i = 0; i < resampler->tracks->len; i++)
+  for (guint i = 0; i < resampler->tracks->len; i++) {
     tb_resample_track_push (resampler->tracks->pdata[i], &batch->channels[i], &batch->time, first,
                             end);
+    if (resampler->filters->pdata[i])
+      tb_anti_alias_push (resampler->filters->pdata[i], batch, i, first, end);
+  }
   emit_finished_points (resampler);
 }
 
 static void
 give_up (TbResampler *resampler)
 {
-  for (guint i = 0; i < resampler->tracks->len; i++)
+  for (guint i = 0; i < resampler->tracks->len; i++) {
     tb_resample_track_give_up (resampler->tracks->pdata[i], resampler->next_point_ns);
+    if (resampler->filters->pdata[i])
+      tb_anti_alias_give_up (resampler->filters->pdata[i]);
+  }
 }
 
 static void
 skip_to (TbResampler *resampler, gint64 time_ns)
 {
   give_up (resampler);
-  resampler->next_point_ns = round_up_to_grid (resampler, time_ns);
+  resampler->next_point_ns = tb_grid_round_up (&resampler->grid, time_ns);
   for (guint i = 0; i < resampler->tracks->len; i++)
     tb_resample_track_skip (resampler->tracks->pdata[i], resampler->next_point_ns);
 }
@@ -175,7 +232,9 @@ skip_to (TbResampler *resampler, gint64 time_ns)
 static void
 begin (TbResampler *resampler, const TbBatch *batch)
 {
-  resampler->next_point_ns = round_up_to_grid (resampler, tb_batch_time (batch, 0));
+  if (resampler->grid.n_parts > 1)
+    resampler->grid.origin_ns = tb_batch_time (batch, 0) % resampler->grid.span_ns;
+  resampler->next_point_ns = tb_grid_round_up (&resampler->grid, tb_batch_time (batch, 0));
   resampler->last_row = tb_batch_new_slice (batch, 0, 1);
   update_tracks (resampler);
   for (guint i = 0; !batch->schema->is_live && i < resampler->tracks->len; i++)

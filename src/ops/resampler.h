@@ -9,8 +9,10 @@ typedef struct TbResampler TbResampler;
 /* Consumes the batch. */
 typedef void (*TbResampledFunc) (TbBatch *batch, gpointer user_data);
 
-TbResampler *tb_resampler_new (gint64 interval_ns, TbLength max_gap, const TbQuality *quality,
-                               TbResampledFunc emit, gpointer user_data);
+/* @settings have `max_gap` and `anti_alias`. With a @factor above 1, the grid has that many points
+ * in each @interval_ns, and begins at the first row instead. */
+TbResampler *tb_resampler_new (gint64 interval_ns, gint64 factor, const TbSettings *settings,
+                               const TbQuality *quality, TbResampledFunc emit, gpointer user_data);
 void tb_resampler_free (TbResampler *resampler);
 
 /* As in the operator contract; the schema is lent. */

@@ -14,6 +14,7 @@ static const struct {
   { "filter", "'kind': 'bandpass', 'low': '20s', 'high': '7s', 'channels': ['x']", 1 },
   { "filter", "'kind': 'ewma', 'weight': 0.4", 1 },
   { "resample", "'interval': '700ms'", 1 },
+  { "resample", "'factor': 3", 1 },
   { "resample", "'interval': '3s', 'max_gap': 3", 1 },
   { "aggregate", "'function': 'mean', 'length': 4, 'step': 1, 'window': 3", 1 },
   { "aggregate", "'function': 'sum', 'length': '3s'", 1 },
