@@ -15,6 +15,7 @@ app_id = 'org.trueband.Trueband'
 m_dep = cc.find_library('m')
 gio_dep = dependency('gio-2.0', version: '>= 2.74')
 gio_unix_dep = dependency('gio-unix-2.0', version: '>= 2.74')
+kissfft_dep = dependency('kissfft-float')
 json_dep = dependency('json-glib-1.0', version: '>= 1.6')
 soup_dep = dependency('libsoup-3.0', version: '>= 3.2')
 cairo_dep = dependency('cairo', version: '>= 1.16')

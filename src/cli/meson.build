@@ -3,6 +3,7 @@ cli_sources = files(
   'inspect.c',
   'main.c',
   'ops.c',
+  'overhead.c',
   'plot.c',
   'run.c',
   'running.c',

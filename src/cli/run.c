@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
+#include "cli/overhead.h"
 #include "formats/csv-writer.h"
 
 #define MAX_BATCH_ROWS (1 << 20)
@@ -19,6 +20,7 @@ typedef struct {
   FILE *file; /* opened with the first text, so that a run that fails at once destroys nothing */
   gboolean has_rows, is_abandoned;
   GError *error;
+  TbOverhead *overhead; /* NULL if it is not reported */
 
   double speed;
   gint64 first_ns, first_us;
@@ -90,6 +92,8 @@ on_rows (gpointer user_data, const char *node_id, const TbBatch *batch)
 {
   Output *output = user_data;
 
+  if (output->overhead)
+    tb_overhead_count (output->overhead, node_id, batch);
   if (!g_str_equal (node_id, output->node_id))
     return;
   output->has_rows |= tb_batch_count_rows (batch) > 0;
@@ -126,6 +130,8 @@ write_graph (const TbGraph *graph, guint batch_rows, Output *output, GError **er
                               &(TbObserver){ .rows = on_rows, .ended = on_ended }, output, error);
   if (output->file && (output->path ? fclose (output->file) : fflush (output->file)) != 0)
     fail_to_write (output);
+  if (has_run && !output->error && output->overhead)
+    tb_overhead_report (output->overhead);
 
   if (!output->error)
     return has_run;
@@ -142,6 +148,8 @@ run (GStrv arguments, GError **error)
   g_autofree char *path = NULL;
   g_auto (GStrv) settings = NULL;
   g_autoptr (TbGraph) graph = NULL;
+  g_autoptr (TbOverhead) overhead = NULL;
+  gboolean wants_overhead = FALSE;
   int batch_rows = TB_DEFAULT_BATCH_ROWS;
   Output output = { 0 };
   const TbGraphNode *node;
@@ -154,6 +162,8 @@ run (GStrv arguments, GError **error)
       N_ ("ROWS") },
     { "speed", 0, 0, G_OPTION_ARG_DOUBLE, &output.speed,
       N_ ("Replay a recording at this many times its own pace"), N_ ("FACTOR") },
+    { "overhead", 0, 0, G_OPTION_ARG_NONE, &wants_overhead,
+      N_ ("Report what the windows cost, also without a size control"), NULL },
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &path,
       N_ ("Write to this file instead of standard output"), N_ ("FILE") },
     { 0 },
@@ -178,6 +188,7 @@ run (GStrv arguments, GError **error)
   if (!node || (output.path && !tb_cli_check_output (output.path, location, graph, error)))
     return FALSE;
   output.node_id = node->id;
+  output.overhead = overhead = tb_overhead_new (graph, wants_overhead);
   return write_graph (graph, batch_rows, &output, error);
 }
 

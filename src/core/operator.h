@@ -67,6 +67,8 @@ typedef struct {
    * row on. Rows pass through it unchanged. It governs the sensors behind the channel that it
    * names with tb_node_watch() in @configure. */
   void (*judge) (TbNode *node, const TbBatch *batch, TbColumn *sizes);
+  /* Optional, for a controller: whether it looks at accuracy or confidence. */
+  gboolean (*judges_bands) (const TbSettings *settings);
 } TbOperator;
 
 /* `window`, `interval` and `sensors`. */

@@ -146,7 +146,7 @@ add_stage (TbRun *run, const TbGraph *graph, const TbGraphNode *spec, GHashTable
     TbStage *input = g_hash_table_lookup (stages_by_id, spec->inputs[port]);
     g_array_append_vals (input->wires, &(TbWire){ stage, port }, 1);
     if (spec->op->judge) {
-      run->is_sliced |= tb_feedback_connect (stage, input);
+      run->is_sliced |= tb_feedback_connect (stage, input, run->quality.propagation);
       g_ptr_array_add (run->controllers, stage);
     }
   }

@@ -36,6 +36,7 @@ typedef enum {
   TB_CHANNEL_TOTAL, /* an amount per row, such as rain */
   TB_CHANNEL_COUNTER,
   TB_CHANNEL_FLAG,
+  TB_CHANNEL_BIN, /* many values for each time, as in a spectrum */
 } TbChannelKind;
 
 /* A quality dimension beyond the built-in five. Its values are folded with @combine, which must

@@ -2,9 +2,16 @@
 #include "core/stage.h"
 
 gboolean
-tb_feedback_connect (TbStage *controller, TbStage *input)
+tb_feedback_connect (TbStage *controller, TbStage *input, TbPropagation propagation)
 {
-  controller->governed_source = input->feed ? input : input->governed_source;
+  const TbOperator *op = controller->spec->op;
+  const TbSettings settings = tb_graph_node_get_settings (controller->spec);
+  /* Under `paper` a row has its band only once its window, and so its size, is past changing. */
+  const gboolean must_wait =
+      propagation == TB_PROPAGATION_PAPER && op->judges_bands && op->judges_bands (&settings);
+
+  controller->adjacent_source = input->feed ? input : input->adjacent_source;
+  controller->governed_source = must_wait ? NULL : controller->adjacent_source;
   return controller->governed_source == NULL;
 }
 

@@ -31,7 +31,8 @@ struct TbStage {
   GError *intake_error;
 
   /* A controller. */
-  TbStage *governed_source; /* if only controllers lie between; it then acts with no delay */
+  TbStage *adjacent_source; /* if only controllers lie between */
+  TbStage *governed_source; /* that one, if it can act on it with no delay */
   gint64 decided_size;      /* otherwise: what the sources apply, 0 before the first decision */
   gint64 smallest_size;     /* since that decision; 0 if no row was judged */
   gint64 latest_size;
@@ -42,7 +43,7 @@ struct TbStage {
 #define TB_FEEDBACK_SLICE_ROWS 64
 
 /* Sets up a stage that is a controller. Returns whether it needs the sources to be sliced. */
-gboolean tb_feedback_connect (TbStage *controller, TbStage *input);
+gboolean tb_feedback_connect (TbStage *controller, TbStage *input, TbPropagation propagation);
 /* Lets a controller further down see rows. */
 void tb_feedback_observe (TbStage *controller, const TbBatch *batch);
 /* Between slices: what the controllers have seen becomes what they ask for. */

@@ -107,7 +107,8 @@ get_worth (const TbGraph *graph, TbSeries *series, GPtrArray *watched, const cha
     return WORTH_WATCHED;
   if (!tb_series_read (series, TB_TIME_MAX, &reading))
     return WORTH_NOTHING;
-  if (info->kind == TB_CHANNEL_COUNTER || info->kind == TB_CHANNEL_FLAG)
+  if (info->kind == TB_CHANNEL_COUNTER || info->kind == TB_CHANNEL_FLAG ||
+      info->kind == TB_CHANNEL_BIN)
     return WORTH_LAST_RESORT;
   if (tb_graph_node_is_source (node))
     return WORTH_SENSOR;
@@ -148,11 +149,13 @@ static void
 add_controller_thresholds (TbPlot *plot, const TbSettings *settings)
 {
   g_autofree char *indicator = tb_settings_dup_text (settings, "indicator");
+  g_autofree char *dimension = tb_settings_dup_text (settings, "dimension");
   const gboolean is_below = tb_settings_has (settings, "below");
   const double value = tb_settings_get_number (settings, is_below ? "below" : "threshold");
   g_autofree char *label = NULL;
 
-  if (g_strcmp0 (indicator, "value") != 0 || !isfinite (value))
+  if (g_strcmp0 (indicator, "value") != 0 || g_strcmp0 (dimension, "value") != 0 ||
+      !isfinite (value))
     return;
   label = g_strdup_printf (
       is_below ? _ ("small windows below %.10g") : _ ("small windows above %.10g"), value);

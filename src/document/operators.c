@@ -4,10 +4,10 @@
 #include "ops/ops.h"
 
 static const TbOperator *const operators[] = {
-  &tb_file_operator,    &tb_simulate_operator,     &tb_http_operator,   &tb_formula_operator,
-  &tb_join_operator,    &tb_resample_operator,     &tb_fill_operator,   &tb_filter_operator,
-  &tb_project_operator, &tb_select_operator,       &tb_sample_operator, &tb_aggregate_operator,
-  &tb_alarm_operator,   &tb_size_control_operator,
+  &tb_file_operator,     &tb_simulate_operator, &tb_http_operator,         &tb_formula_operator,
+  &tb_join_operator,     &tb_resample_operator, &tb_fill_operator,         &tb_filter_operator,
+  &tb_project_operator,  &tb_select_operator,   &tb_sample_operator,       &tb_aggregate_operator,
+  &tb_spectrum_operator, &tb_alarm_operator,    &tb_size_control_operator,
 };
 
 static gpointer

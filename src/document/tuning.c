@@ -15,6 +15,10 @@ static const char *const indicators[] = {
   [TB_CONTROL_SLOPE] = "slope",
 };
 
+/* They belong to one indicator, and go when another is chosen. */
+static const char *const file_only_parameters[] = { "dimension", "classes", "halving_excess",
+                                                    "length", "cutoff" };
+
 static GQuark
 get_first_sensor (TbSeries *series)
 {
@@ -195,11 +199,17 @@ read_controller (const TbGraphNode *controller, TbTuning *tuning)
 {
   const TbSettings settings = tb_graph_node_get_settings (controller);
   g_autofree char *indicator = tb_settings_dup_text (&settings, "indicator");
+  g_autofree char *dimension = tb_settings_dup_text (&settings, "dimension");
 
   tuning->control = TB_CONTROL_OTHER;
+  /* The range and the unit of any other threshold are not those of the channel's history. */
+  if (!g_str_equal (dimension, "value") || tb_settings_has (&settings, "classes"))
+    return;
   for (TbControl control = TB_CONTROL_VALUE; control <= TB_CONTROL_SLOPE; control++)
     if (g_strcmp0 (indicator, indicators[control]) == 0)
       tuning->control = control;
+  if (tuning->control == TB_CONTROL_OTHER)
+    return;
   tuning->is_below = tb_settings_has (&settings, "below");
   tuning->threshold = tb_settings_get_number (&settings, tuning->is_below ? "below" : "threshold");
   tuning->per_ns = tb_settings_get_duration_ns (&settings, "per");
@@ -357,6 +367,10 @@ tb_tuning_set_control (TbGraph *graph, const TbResults *results, TbChannelId id,
     controller = add_controller (graph, id, &tuning, error);
   if (!controller)
     return FALSE;
+
+  for (guint i = 0; i < G_N_ELEMENTS (file_only_parameters); i++)
+    if (!tb_graph_set (graph, controller->id, file_only_parameters[i], NULL, error))
+      return FALSE;
 
   tuning.control = control;
   tuning.is_below = FALSE;

@@ -1,4 +1,4 @@
-ops_deps = [core_dep, expr_dep]
+ops_deps = [core_dep, expr_dep, kissfft_dep]
 ops_lib = static_library(
   'tb-ops',
   'aggregate.c',
@@ -10,8 +10,10 @@ ops_lib = static_library(
   'filter-track.c',
   'filter.c',
   'formula.c',
+  'fourier.c',
   'gap.c',
   'grouper.c',
+  'indicator.c',
   'join-columns.c',
   'join.c',
   'key.c',
@@ -25,7 +27,10 @@ ops_lib = static_library(
   'sample.c',
   'select.c',
   'size-control.c',
+  'size-rule.c',
   'spans.c',
+  'spectrum-rows.c',
+  'spectrum.c',
   'summary-bands.c',
   'summary.c',
   'tally.c',

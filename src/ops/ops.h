@@ -14,3 +14,4 @@ extern const TbOperator tb_resample_operator;
 extern const TbOperator tb_sample_operator;
 extern const TbOperator tb_select_operator;
 extern const TbOperator tb_size_control_operator;
+extern const TbOperator tb_spectrum_operator;

@@ -1,42 +1,49 @@
-/* size-control: halves the window size while a channel is interesting, and doubles it while it is
- * not. These are Klein and Lehner's Threshold and Slope Size Control. */
+/* size-control: Klein and Lehner's model control. It takes one number from each cell of a channel,
+ * asks an indicator how interesting those are, and moves the window size to suit. */
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "core/accumulator.h"
+#include "ops/fourier.h"
+#include "ops/indicator.h"
 #include "ops/ops.h"
+#include "ops/size-rule.h"
 
 #define MAX_SIZE 1000000
 
-typedef enum {
-  INDICATOR_VALUE,
-  INDICATOR_SLOPE,
-} Indicator;
-
-static const char *const indicator_names[] = { "value", "slope", NULL };
+static const struct {
+  const char *name;
+  guint lane;
+} dimensions[] = {
+  { "value", TB_LANE_VALUE },           { "accuracy", TB_LANE_ACCURACY },
+  { "confidence", TB_LANE_CONFIDENCE }, { "completeness", TB_LANE_COMPLETENESS },
+  { "volume", TB_LANE_VOLUME },         { "timeliness", TB_LANE_AGE },
+};
 
 typedef struct {
-  Indicator indicator;
-  double threshold, below; /* NaN where not set */
-  double per_seconds;
-  gint64 min, max;
-  guint channel;
+  TbSizeRule *rule;
+  TbIndicator *indicator;
+  guint length;
+  gboolean does_span_follow_size;
+  guint channel, lane;
+  double period;    /* at which the numbers are unwrapped; else 0 */
+  double unwrapped; /* the last of them */
   gint64 size;
-
-  /* The readings behind the slope. Under `paper` its span follows the size, and can grow again. */
-  TbChannel readings;
-  TbColumn times;
-  TbAccumulator *span;
 } SizeControl;
+
+static gboolean
+judges_bands (const TbSettings *settings)
+{
+  g_autofree char *dimension = tb_settings_dup_text (settings, "dimension");
+
+  return g_str_equal (dimension, "accuracy") || g_str_equal (dimension, "confidence");
+}
 
 static gboolean
 check (const TbSettings *settings, GError **error)
 {
-  if (!tb_settings_has (settings, "threshold") && !tb_settings_has (settings, "below"))
-    return tb_fail (error, TB_ERROR_GRAPH, _ ("“threshold” or “below” is required"));
-  if (tb_settings_get_integer (settings, "min") > tb_settings_get_integer (settings, "max"))
-    return tb_fail (error, TB_ERROR_GRAPH, _ ("“min” is larger than “max”"));
-  return TRUE;
+  g_autoptr (TbSizeRule) rule = tb_size_rule_new (settings, error);
+
+  return rule != NULL;
 }
 
 static gboolean
@@ -44,91 +51,111 @@ start (TbNode *node, GError **error)
 {
   SizeControl *control = tb_node_get_state (node);
   const TbSettings *settings = tb_node_get_settings (node);
-  g_autoptr (TbChannelInfo) bare = tb_channel_info_new ("", NULL);
+  const TbPropagation propagation = tb_node_get_quality (node)->propagation;
+  const gboolean has_length = tb_settings_has (settings, "length");
+  g_autofree char *dimension = tb_settings_dup_text (settings, "dimension");
 
-  control->indicator = (Indicator) tb_settings_get_choice (settings, "indicator");
-  control->threshold = tb_settings_get_number (settings, "threshold");
-  control->below = tb_settings_get_number (settings, "below");
-  control->per_seconds = (double) tb_settings_get_duration_ns (settings, "per") / TB_SECOND_NS;
-  control->min = tb_settings_get_integer (settings, "min");
-  control->size = control->max = tb_settings_get_integer (settings, "max");
-  tb_channel_init (&control->readings, bare);
-  control->span = tb_accumulator_new (bare, TB_PROPAGATION_OFF, TRUE);
-  return TRUE;
+  if (propagation == TB_PROPAGATION_OFF && !g_str_equal (dimension, "value"))
+    return tb_fail (error, TB_ERROR_GRAPH, _ ("“%s” reads quality, but propagation is “off”"),
+                    "dimension");
+
+  control->size = tb_settings_get_integer (settings, "max");
+  control->length =
+      (guint) (has_length ? tb_settings_get_integer (settings, "length") : 2 * control->size);
+  /* The published span of twice the size latches: a short span is noisy, and noise keeps it short.
+   */
+  control->does_span_follow_size = propagation == TB_PROPAGATION_PAPER && !has_length;
+  control->indicator = tb_indicator_new ((TbIndicatorDesign){
+      .kind = (TbIndicatorKind) tb_settings_get_choice (settings, "indicator"),
+      .length = control->length,
+      .per_ns = tb_settings_get_duration_ns (settings, "per"),
+      .longest_ns = tb_settings_get_period_ns (settings, "cutoff"),
+  });
+  control->rule = tb_size_rule_new (settings, error);
+  return control->rule != NULL;
+}
+
+static gboolean
+find_lane (const TbChannelInfo *info, const char *name, guint *lane, GError **error)
+{
+  g_autoptr (GPtrArray) known = g_ptr_array_new ();
+  g_autofree char *suggestion = NULL;
+  guint index;
+
+  for (guint i = 0; i < G_N_ELEMENTS (dimensions); i++)
+    g_ptr_array_add (known, (gpointer) dimensions[i].name);
+  for (guint i = 0; i < info->dimensions->len; i++)
+    g_ptr_array_add (known, (gpointer) ((const TbDimension *) info->dimensions->pdata[i])->name);
+  if (g_ptr_array_find_with_equal_func (known, name, g_str_equal, &index)) {
+    *lane = index < G_N_ELEMENTS (dimensions)
+                ? dimensions[index].lane
+                : tb_channel_info_dimension_lane (info, index - G_N_ELEMENTS (dimensions));
+    return TRUE;
+  }
+  g_ptr_array_add (known, NULL);
+  suggestion = tb_dup_suggestion (name, (const char *const *) known->pdata);
+  return tb_fail (error, TB_ERROR_GRAPH, _ ("“%s” has no dimension “%s”. %s"), info->name, name,
+                  suggestion);
 }
 
 static TbSchema *
 configure (TbNode *node, const TbSchema *const *inputs, GError **error)
 {
   SizeControl *control = tb_node_get_state (node);
+  const TbSettings *settings = tb_node_get_settings (node);
+  g_autofree char *dimension = tb_settings_dup_text (settings, "dimension");
   const int channel = tb_node_find_channel (node, inputs[0], "channel", error);
+  const TbChannelInfo *info = channel < 0 ? NULL : tb_schema_get_channel (inputs[0], channel);
 
-  if (channel < 0)
+  if (!info || !find_lane (info, dimension, &control->lane, error))
     return NULL;
   control->channel = channel;
-  tb_node_watch (node, tb_schema_get_channel (inputs[0], channel));
+  if (control->lane == TB_LANE_VALUE &&
+      tb_settings_get_choice (settings, "indicator") != TB_INDICATOR_VALUE)
+    control->period = info->period;
+  tb_node_watch (node, info);
   return tb_schema_ref (inputs[0]);
 }
 
+/* NaN if the cell says nothing either way. */
 static double
-track_slope (SizeControl *control, gint64 time_ns, double value, guint span_length)
+read_cell (SizeControl *control, const TbChannel *channel, guint row)
 {
-  guint n_readings, n_in_span;
+  double number;
 
-  tb_column_push (&control->times, TB_WHOLE (time_ns));
-  tb_column_push (&control->readings.lanes[TB_LANE_VALUE], TB_NUMBER (value));
-  tb_channel_pad_lanes (&control->readings);
-  if (control->times.length > 2 * control->max) {
-    tb_column_drop_front (&control->times, 1);
-    tb_channel_drop_front (&control->readings, 1);
-  }
+  /* Absent readings have no row, so the cell after them speaks for them too. */
+  if (control->lane == TB_LANE_COMPLETENESS && tb_channel_cell (channel, row) != TB_CELL_NOT_DUE)
+    return tb_channel_number (channel, TB_LANE_COMPLETENESS, row) /
+           (double) (1 + tb_channel_whole (channel, TB_LANE_ABSENT, row));
+  if (!tb_channel_has_value (channel, row))
+    return NAN;
+  if (control->lane == TB_LANE_AGE)
+    return (double) tb_channel_whole (channel, TB_LANE_AGE, row) / TB_SECOND_NS;
 
-  n_readings = control->times.length;
-  span_length = MIN (span_length, n_readings);
-  n_in_span = tb_accumulator_count_rows (control->span);
-  if (n_in_span + 1 < span_length) {
-    tb_accumulator_remove_all (control->span);
-    tb_accumulator_add (control->span, &control->readings, &control->times,
-                        n_readings - span_length, span_length);
-  } else {
-    tb_accumulator_add (control->span, &control->readings, &control->times, n_readings - 1, 1);
-    tb_accumulator_remove (control->span, n_in_span + 1 - span_length);
-  }
-  return tb_accumulator_get_statistics (control->span).slope * control->per_seconds;
-}
-
-/* NaN while there is too little to judge by. */
-static double
-indicate (SizeControl *control, TbPropagation propagation, gint64 time_ns, double value)
-{
-  /* The published span of twice the size latches: a short span is noisy, and noise keeps it short.
-   */
-  const guint span_length =
-      2 * (propagation == TB_PROPAGATION_PAPER ? control->size : control->max);
-  double slope;
-
-  if (control->indicator == INDICATOR_VALUE)
-    return value;
-  slope = track_slope (control, time_ns, value, span_length);
-  return control->times.length >= MIN (span_length, control->max) ? slope : NAN;
+  number = tb_channel_number (channel, control->lane, row);
+  if (control->period == 0)
+    return number;
+  control->unwrapped += remainder (number - control->unwrapped, control->period);
+  return control->unwrapped;
 }
 
 static void
 judge (TbNode *node, const TbBatch *batch, TbColumn *sizes)
 {
   SizeControl *control = tb_node_get_state (node);
-  const TbPropagation propagation = tb_node_get_quality (node)->propagation;
-  const TbChannel *channel = &batch->channels[control->channel];
 
   for (guint row = 0; row < tb_batch_count_rows (batch); row++) {
-    /* A row without a reading says nothing either way. */
-    if (tb_channel_has_value (channel, row)) {
-      const double indicator = indicate (control, propagation, tb_batch_time (batch, row),
-                                         tb_channel_number (channel, TB_LANE_VALUE, row));
-      const gboolean is_interesting =
-          fabs (indicator) > control->threshold || indicator < control->below;
-      control->size = is_interesting ? MAX (control->min, control->size / 2)
-                                     : MIN (control->max, control->size * 2);
+    const double number = tb_batch_is_left_out (batch, row)
+                              ? NAN
+                              : read_cell (control, &batch->channels[control->channel], row);
+
+    if (!isnan (number)) {
+      const guint span_length =
+          control->does_span_follow_size ? 2 * (guint) control->size : control->length;
+      control->size =
+          tb_size_rule_move (control->rule, control->size,
+                             tb_indicator_follow (control->indicator, tb_batch_time (batch, row),
+                                                  number, span_length));
     }
     tb_column_push (sizes, TB_WHOLE (control->size));
   }
@@ -139,22 +166,49 @@ clear (TbNode *node)
 {
   SizeControl *control = tb_node_get_state (node);
 
-  tb_channel_clear (&control->readings);
-  tb_column_clear (&control->times);
-  tb_accumulator_free (control->span);
+  tb_size_rule_free (control->rule);
+  tb_indicator_free (control->indicator);
 }
+
+static const TbParameter class_fields[] = {
+  { "threshold", TB_PARAMETER_NUMBER, N_ ("Threshold"),
+    N_ ("The class applies while the indicator’s absolute value is above this."), .max = INFINITY },
+  { "below", TB_PARAMETER_NUMBER, N_ ("Below"),
+    N_ ("The class applies while the indicator, with its sign, is below this.") },
+  { "size", TB_PARAMETER_INTEGER, N_ ("Window size"), N_ ("The window size while it applies."),
+    .flags = TB_PARAMETER_REQUIRED, .min = 1, .max = MAX_SIZE },
+  { 0 },
+};
 
 static const TbParameter parameters[] = {
   { "channel", TB_PARAMETER_CHANNEL, N_ ("Channel"),
     N_ ("The channel to watch. The sensors behind it get the new window size."),
     .flags = TB_PARAMETER_REQUIRED },
   { "indicator", TB_PARAMETER_CHOICE, N_ ("Indicator"),
-    N_ ("What makes it interesting: its value (TSC) or its sliding slope (SSC)."),
-    .fallback = "'value'", .choices = indicator_names },
+    N_ ("What makes it interesting: its value (TSC), its sliding slope (SSC), its largest "
+        "amplitude (fft), or the fastest change of an amplitude (fft-slope)."),
+    .fallback = "'value'", .choices = tb_indicator_names },
+  { "dimension", TB_PARAMETER_TEXT, N_ ("Dimension"),
+    N_ ("What the indicator looks at: value, accuracy, confidence, completeness, volume, "
+        "timeliness in seconds, or an added dimension."),
+    .fallback = "'value'" },
   { "threshold", TB_PARAMETER_NUMBER, N_ ("Threshold"),
     N_ ("Interesting while the indicator’s absolute value is above this."), .max = INFINITY },
   { "below", TB_PARAMETER_NUMBER, N_ ("Below"),
     N_ ("Interesting while the indicator, with its sign, is below this.") },
+  { "classes", TB_PARAMETER_RECORDS, N_ ("Interest classes"),
+    N_ ("Further limits by name, each with its own window size. The smallest that applies wins."),
+    .fields = class_fields },
+  { "halving_excess", TB_PARAMETER_NUMBER, N_ ("Halving excess"),
+    N_ ("With this, the size follows how far the limit is passed: the largest window, halved for "
+        "each such amount."),
+    .max = INFINITY },
+  { "length", TB_PARAMETER_INTEGER, N_ ("Length"),
+    N_ ("The readings behind a slope or a spectrum. Without it, twice the largest window."),
+    .min = TB_MIN_FOURIER_LENGTH, .max = TB_MAX_FOURIER_LENGTH, .slider_min = 4,
+    .slider_max = 1024 },
+  { "cutoff", TB_PARAMETER_FREQUENCY, N_ ("Cutoff"),
+    N_ ("Lower frequencies do not count in a spectrum: in Hz, or as a period such as “10s”.") },
   { "per", TB_PARAMETER_DURATION, N_ ("Slope per"), N_ ("The time that a slope refers to."),
     .fallback = "'1s'" },
   { "min", TB_PARAMETER_INTEGER, N_ ("Smallest window"),
@@ -180,5 +234,6 @@ const TbOperator tb_size_control_operator = {
   .start = start,
   .configure = configure,
   .judge = judge,
+  .judges_bands = judges_bands,
   .clear = clear,
 };

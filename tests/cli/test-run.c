@@ -54,6 +54,23 @@ test_graph (void)
       "time,p1,p2,loss\n2026-01-01T00:00:00Z,10,5,20\n2026-01-01T00:00:01Z,11,,22\n"));
 }
 
+/* Five readings were due in each channel. The controller cuts those of p1 into 3 and 2. */
+static void
+test_overhead (void)
+{
+  g_autoptr (TbProgram) program = new_program ();
+
+  g_assert_cmpint (tb_program_run (program, "run site/g.trueband --overhead", NULL), ==, 0);
+  tb_assert_mentions (program->err, "1.800 values per reading");
+  tb_assert_mentions (program->err, "3.600 values per row instead of 2 (+80.0%)");
+
+  tb_program_put_file (program, "site/c.trueband",
+                       GRAPH (", {\"id\": \"c\", \"op\": \"size-control\", \"in\": [\"plant\"], "
+                              "\"channel\": \"p1\", \"threshold\": 99, \"max\": 3}"));
+  g_assert_cmpint (tb_program_run (program, "run site/c.trueband", NULL), ==, 0);
+  tb_assert_mentions (program->err, "2.600 values per reading, in windows of 2.5");
+}
+
 static void
 test_recording_from_standard_input_to_a_file (void)
 {
@@ -216,5 +233,6 @@ main (int argc, char **argv)
   g_test_add_func ("/run/paced-replay-writes-only-what-it-has-reached",
                    test_paced_replay_writes_only_what_it_has_reached);
   g_test_add_func ("/run/ops", test_ops);
+  g_test_add_func ("/run/overhead", test_overhead);
   return g_test_run ();
 }

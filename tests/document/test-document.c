@@ -83,6 +83,26 @@ test_first_plots (void)
 }
 
 static void
+test_control_of_a_quality_dimension_can_be_replaced (void)
+{
+  g_autoptr (TbDocument) document = open_ramp (NULL);
+  const TbChannelId id = tb_document_get_selected (document);
+  const TbResults *results = tb_document_get_results (document);
+  g_autoptr (TbGraph) graph = tb_graph_dup (tb_results_get_graph (results));
+  TbTuning tuning;
+
+  g_assert_true (tb_tuning_set_control (graph, results, id, TB_CONTROL_VALUE, NULL));
+  g_assert_true (tb_graph_file_apply_setting (graph, "control.dimension=confidence", NULL));
+  g_assert_true (tb_tuning_read (graph, results, id, &tuning));
+  g_assert_cmpint (tuning.control, ==, TB_CONTROL_OTHER);
+  g_assert_true (isnan (tuning.threshold));
+
+  g_assert_true (tb_tuning_set_control (graph, results, id, TB_CONTROL_VALUE, NULL));
+  g_assert_true (tb_tuning_read (graph, results, id, &tuning));
+  g_assert_cmpint (tuning.control, ==, TB_CONTROL_VALUE);
+}
+
+static void
 test_one_drag_is_one_step (void)
 {
   g_autoptr (TbDocument) document = open_ramp (NULL);
@@ -321,6 +341,8 @@ main (int argc, char **argv)
 
   folder = own_folder;
   g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/document/control-of-a-quality-dimension-can-be-replaced",
+                   test_control_of_a_quality_dimension_can_be_replaced);
   g_test_add_func ("/document/first-plots", test_first_plots);
   g_test_add_func ("/document/undo", test_one_drag_is_one_step);
   g_test_add_func ("/document/wrong-edit", test_wrong_edit_changes_nothing);

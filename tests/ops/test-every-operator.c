@@ -5,6 +5,7 @@
 static const struct {
   const char *op, *parameters;
   guint n_inputs;
+  const char *result; /* the channel that stands for x and y, if it has neither */
 } uses[] = {
   { "formula", "'name': 'x', 'expression': '2 * x - y'", 1 },
   { "formula", "'name': 'x', 'expression': 'sqrt (x * x + y * y)'", 1 },
@@ -30,6 +31,12 @@ static const struct {
   { "alarm", "'channel': 'x', 'above': 1", 1 },
   { "size-control", "'channel': 'x', 'threshold': 1", 1 },
   { "size-control", "'channel': 'y', 'indicator': 'slope', 'threshold': 0.05, 'max': 8", 1 },
+  { "size-control",
+    "'channel': 'x', 'indicator': 'fft-slope', 'dimension': 'confidence', 'threshold': 0.001, "
+    "'max': 8",
+    1 },
+  { "spectrum", "'channel': 'x', 'length': 6, 'step': 4, 'taper': 'hann'", 1, "amplitude" },
+  { "spectrum", "'channel': 'x', 'length': 4, 'bins': 'peak'", 1, "phase" },
   { "join", "'interval': '1500ms'", 2 },
   { "join", "'interval': null", 2 },
 };
@@ -114,7 +121,7 @@ test_passes_on_what_it_does_not_know (void)
       continue;
     output = TB_APPLY (uses[i].op, uses[i].parameters, TB_CALIBRATED, first,
                        uses[i].n_inputs > 1 ? second : NULL);
-    x = tb_test_get_channel (output, "x");
+    x = tb_test_get_channel (output, uses[i].result ? uses[i].result : "x");
     g_assert_cmpuint (tb_batch_count_rows (output), >, 5);
     for (guint row = 0; row < tb_batch_count_rows (output); row++) {
       g_assert_cmpstr (tb_column_text (&output->texts[0], row), ==, "north");
@@ -148,10 +155,19 @@ check_cells (const TbChannel *channel)
   }
 }
 
-/* A join is followed by formulas that bring the names x and y back. */
+/* A join or a spectrum is followed by formulas that bring the names x and y back. */
 static void
 append_use (GString *nodes, guint use, guint number)
 {
+  if (uses[use].result) {
+    g_string_append_printf (
+        nodes,
+        ", {'id': 'j%1$u', 'op': '%2$s', 'in': ['n%3$u'], %4$s},"
+        "{'id': 'k%1$u', 'op': 'formula', 'in': ['j%1$u'], 'name': 'x', 'expression': '%5$s'},"
+        "{'id': 'n%1$u', 'op': 'formula', 'in': ['k%1$u'], 'name': 'y', 'expression': '%5$s'}",
+        number, uses[use].op, number - 1, uses[use].parameters, uses[use].result);
+    return;
+  }
   if (uses[use].n_inputs == 1) {
     g_string_append_printf (nodes, ", {'id': 'n%u', 'op': '%s', 'in': ['n%u'], %s}", number,
                             uses[use].op, number - 1, uses[use].parameters);

@@ -92,6 +92,83 @@ test_controller_further_down_notifies_its_sources (void)
 }
 
 static void
+check_sizes (TbPropagation propagation, const char *source, const char *control,
+             const char *expected)
+{
+  g_autofree char *nodes = g_strdup_printf (
+      "{'id': 's', 'op': 'rows', %s}," CONTROL ("c", "s") "'channel': 'x', %s}", source, control);
+
+  for (guint batch_rows = 1; batch_rows <= 4096; batch_rows *= 64) {
+    g_autoptr (TbOutcome) outcome = tb_test_run (propagation, batch_rows, nodes);
+
+    g_assert_no_error (outcome->error);
+    tb_assert_lane (tb_outcome_get_rows (outcome, "s"), "x", WINDOW_SIZE, expected);
+  }
+}
+
+/* The taper puts at most half of a wave into the next bin. One of amplitude 1 at a period of 4 s is
+ * whole from row 11 to row 19; from row 15 to row 19 the spectrum before it has the same. */
+static void
+test_spectral_indicators (TbPropagation propagation)
+{
+  const char *source = "'x': '5*8 6 5 4 5 6 5 4 5 6 5 4 5 5*8'";
+
+  check_sizes (propagation, source, "'indicator': 'fft', 'length': 4, 'threshold': 0.6, 'max': 4",
+               "4*8 _*3 2*9 _*3 4*5");
+  check_sizes (propagation, source,
+               "'indicator': 'fft', 'length': 4, 'threshold': 0.6, 'max': 4, 'cutoff': '3s'",
+               "4*28");
+  check_sizes (propagation, source,
+               "'indicator': 'fft-slope', 'length': 4, 'threshold': 0.9, 'per': '4s', 'max': 4",
+               "4*8 _*3 2 _*3 4*5 _*3 2 _*3 4");
+}
+
+static void
+test_completeness_sees_missing_and_absent_readings (TbPropagation propagation)
+{
+  check_sizes (propagation, "'interval': '1s', 'times': '0 1 2 3 4 6 7', 'x': '1 ? ? 1 1 1 1'",
+               "'dimension': 'completeness', 'below': 0.9, 'max': 8", "8 4 2 4 8 4 8");
+}
+
+/* The accuracy is 10/9 at a reading of 10. Under `paper` it is known one slice later. */
+static void
+test_band (TbPropagation propagation)
+{
+  check_sizes (propagation,
+               "'x': '0*8 10*60', 'window': 4, 'sensors': {'x': {'gain': 0.1, 'noise': 9}}",
+               "'dimension': 'accuracy', 'threshold': 1, 'max': 4",
+               propagation == TB_PAPER ? "4*64 2*4" : "4*8 2*60");
+}
+
+static void
+test_classes (TbPropagation propagation)
+{
+  check_sizes (
+      propagation, "'x': '0 2*3 -6*3 2*3 0*2'",
+      "'classes': {'high': {'threshold': 1, 'size': 8}, 'critical': {'threshold': 5, 'size': 3}}",
+      "20 10 8 8 4 3 3 6 8 8 16 20");
+}
+
+static void
+test_size_follows_the_excess (TbPropagation propagation)
+{
+  check_sizes (propagation, "'x': '1 3 7 99 5 5 5 5 0'",
+               "'threshold': 1, 'halving_excess': 2, 'max': 64", "64 32 8 2 4 8 16 16 32");
+}
+
+static void
+test_wrong_dimension (void)
+{
+  tb_assert_fails ("{'id': 's', 'op': 'rows', 'x': '1'}," CONTROL (
+                       "c", "s") "'channel': 'x', 'threshold': 1, 'dimension': 'volum'}",
+                   "“volume”");
+  tb_test_check_fails (G_STRLOC, TB_PROPAGATION_OFF,
+                       "{'id': 's', 'op': 'rows', 'x': '1'}," CONTROL (
+                           "c", "s") "'channel': 'x', 'threshold': 1, 'dimension': 'volume'}",
+                       "reads quality");
+}
+
+static void
 test_wrong_parameters (void)
 {
   tb_assert_fails ("{'id': 's', 'op': 'rows', 'x': '1'}," CONTROL ("c", "s") "'channel': 'x'}",
@@ -118,5 +195,12 @@ main (int argc, char **argv)
   g_test_add_func ("/size-control/controller-further-down-notifies-its-sources",
                    test_controller_further_down_notifies_its_sources);
   g_test_add_func ("/size-control/wrong-parameters", test_wrong_parameters);
+  tb_test_add_for_both ("/size-control/spectral-indicators", test_spectral_indicators);
+  tb_test_add_for_both ("/size-control/completeness-sees-missing-and-absent-readings",
+                        test_completeness_sees_missing_and_absent_readings);
+  tb_test_add_for_both ("/size-control/band", test_band);
+  tb_test_add_for_both ("/size-control/classes", test_classes);
+  tb_test_add_for_both ("/size-control/size-follows-the-excess", test_size_follows_the_excess);
+  g_test_add_func ("/size-control/wrong-dimension", test_wrong_dimension);
   return g_test_run ();
 }
