@@ -144,10 +144,19 @@ read_window (const Origin *origin, TbTuning *tuning)
   }
 }
 
+/* A controller watches all keys of a channel together. */
+static TbChannelId
+undivide (const TbResults *results, TbChannelId id)
+{
+  const TbSeries *series = tb_results_find_series (results, id);
+
+  return series ? tb_channel_id_make (id.node_id, tb_series_get_channel_name (series)) : id;
+}
+
 static const TbGraphNode *
 find_controller (const TbGraph *graph, const TbResults *results, TbChannelId id)
 {
-  const TbSeries *series = tb_results_find_series (results, id);
+  const TbSeries *series = tb_results_find_series (results, undivide (results, id));
 
   for (guint i = 0; series && i < graph->nodes->len; i++)
     if (tb_graph_node_is_controller (graph->nodes->pdata[i]) &&
@@ -364,7 +373,7 @@ tb_tuning_set_control (TbGraph *graph, const TbResults *results, TbChannelId id,
     return TRUE;
   }
   if (!controller)
-    controller = add_controller (graph, id, &tuning, error);
+    controller = add_controller (graph, undivide (results, id), &tuning, error);
   if (!controller)
     return FALSE;
 

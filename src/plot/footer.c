@@ -36,7 +36,7 @@ static void
 draw_labels (TbPainter *painter, const TbTimeAxis *axis, double taken_left, double taken_right)
 {
   g_autoptr (GArray) ticks = tb_time_axis_dup_ticks (axis);
-  const double limit = TB_LEFT_MARGIN_PX + axis->n_columns + TB_RIGHT_MARGIN_PX;
+  const double limit = TB_LEFT_MARGIN_PX + axis->n_columns + TB_RIGHT_MARGIN_PX - 3;
 
   for (guint i = 0; i < ticks->len; i++) {
     const TbTimeTick *tick = &g_array_index (ticks, TbTimeTick, i);

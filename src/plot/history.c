@@ -148,6 +148,7 @@ push_by_key (TbHistory *history, const char *node_id, Stream *stream, const TbBa
       TbSeries *series =
           tb_series_new (node_id, part->rows->channels[0].info, history->propagation);
 
+      tb_series_set_channel_name (series, batch->channels[channel].info->name);
       g_ptr_array_add (stream->key_series, series);
       g_ptr_array_add (history->series, series);
     }

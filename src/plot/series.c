@@ -35,6 +35,8 @@ typedef struct {
 struct TbSeries {
   char *node_id;
   char *name;
+  char *channel_name; /* NULL if it is the same */
+
   TbPropagation propagation;
 
   /* Of the pushing thread. */
@@ -103,6 +105,7 @@ tb_series_free (TbSeries *series)
 {
   g_free (series->node_id);
   g_free (series->name);
+  g_free (series->channel_name);
   tb_pool_free (series->pool);
   g_array_unref (series->closed);
   g_mutex_clear (&series->lock);
@@ -122,6 +125,19 @@ const char *
 tb_series_get_name (const TbSeries *series)
 {
   return series->name;
+}
+
+const char *
+tb_series_get_channel_name (const TbSeries *series)
+{
+  return series->channel_name ? series->channel_name : series->name;
+}
+
+void
+tb_series_set_channel_name (TbSeries *series, const char *name)
+{
+  g_free (series->channel_name);
+  series->channel_name = g_strdup (name);
 }
 
 TbPropagation

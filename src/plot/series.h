@@ -64,6 +64,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (TbSeries, tb_series_free)
 
 const char *tb_series_get_node_id (const TbSeries *series);
 const char *tb_series_get_name (const TbSeries *series);
+/* The name in the stream, which a key's series does not bear. It is set before any reader. */
+const char *tb_series_get_channel_name (const TbSeries *series);
+void tb_series_set_channel_name (TbSeries *series, const char *name);
 TbPropagation tb_series_get_propagation (const TbSeries *series);
 /* The newest description. */
 TbChannelInfo *tb_series_dup_info (TbSeries *series);

@@ -187,6 +187,25 @@ test_control (void)
 
 /* Whichever node cuts a channel's windows, the slider must reach it. */
 static void
+test_control_of_one_key_watches_its_channel (void)
+{
+  g_autofree char *ramp = tb_write_ramp (folder, "ramp.csv");
+  g_autofree char *path = g_build_filename (folder, "keyed.trueband", NULL);
+  g_autoptr (TbDocument) document = NULL;
+
+  g_assert_true (g_file_set_contents (
+      path,
+      "{\"trueband\": 1, \"nodes\": [{\"id\": \"file\", \"op\": \"file\", \"path\": \"ramp.csv\"},"
+      "{\"id\": \"means\", \"op\": \"aggregate\", \"in\": [\"file\"], \"function\": \"mean\", "
+      "\"length\": 10, \"group_by\": \"valve\"}]}",
+      -1, NULL));
+  document = open_document (path, NULL);
+  set_control (document, tb_channel_id_make ("means", "p [1]"), TB_CONTROL_VALUE, 30);
+  g_assert_cmpint (get_size_at (document, 100), ==, 20);
+  g_assert_cmpint (get_size_at (document, 500), ==, 2);
+}
+
+static void
 test_every_channel_of_the_example_is_tunable (void)
 {
   g_autoptr (TbDocument) document = open_document (NULL, NULL);
@@ -351,6 +370,7 @@ main (int argc, char **argv)
   g_test_add_func ("/document/bare-recording", test_warnings_of_a_bare_recording);
   g_test_add_func ("/tuning/sensor-window", test_sensors_own_window_is_tuned);
   g_test_add_func ("/tuning/control", test_control);
+  g_test_add_func ("/tuning/one-key", test_control_of_one_key_watches_its_channel);
   g_test_add_func ("/tuning/derived", test_every_channel_of_the_example_is_tunable);
   g_test_add_func ("/example/story", test_example_tells_its_story_in_ten_seconds);
   return g_test_run ();

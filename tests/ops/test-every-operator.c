@@ -265,6 +265,29 @@ test_random_graph_is_the_same_at_any_batch_size (TbPropagation propagation)
   }
 }
 
+/* These change the columns, so they do not fit into a random chain. */
+static void
+test_keys_are_the_same_at_any_batch_size (TbPropagation propagation)
+{
+  for (guint seed = 0; seed < (g_test_thorough () ? 200 : 5); seed++) {
+    g_autoptr (GRand) random = g_rand_new_with_seed (seed);
+    g_autoptr (GString) nodes = g_string_new (NULL);
+
+    append_random_source (nodes, "a", random);
+    append_random_source (g_string_append_c (nodes, ','), "b", random);
+    g_string_append_printf (
+        nodes,
+        ", {'id': 'some', 'op': 'select', 'in': ['a'], 'condition': 'x > -1'}, {'id': 'j', 'op': "
+        "'join', 'in': ['some', 'b'], 'on': 'y', 'length': %s},"
+        "{'id': 'f', 'op': 'formula', 'in': ['j'], 'name': 'r', 'expression': '`some/x` - `b/x`'},"
+        "{'id': 'g', 'op': 'aggregate', 'in': ['f'], 'function': 'mean', 'group_by': 'y', "
+        "'length': '60s', 'step': '20s'},"
+        "{'id': 'c', 'op': 'size-control', 'in': ['g'], 'channel': 'r', 'threshold': 1}",
+        seed % 2 ? "40" : "'50s'");
+    check_graph (propagation, nodes->str);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -276,5 +299,7 @@ main (int argc, char **argv)
   tb_test_add_for_both ("/every-operator/takes-little-or-nothing", test_takes_little_or_nothing);
   tb_test_add_for_both ("/every-operator/random-graph-is-the-same-at-any-batch-size",
                         test_random_graph_is_the_same_at_any_batch_size);
+  tb_test_add_for_both ("/every-operator/keys-are-the-same-at-any-batch-size",
+                        test_keys_are_the_same_at_any_batch_size);
   return g_test_run ();
 }
