@@ -10,6 +10,7 @@
 int tb_command_inspect (GStrv arguments);
 int tb_command_run (GStrv arguments);
 int tb_command_plot (GStrv arguments);
+int tb_command_evaluate (GStrv arguments);
 int tb_command_ops (GStrv arguments);
 
 /* Prints a line to standard error, behind the program's name. */

@@ -14,6 +14,7 @@ static const struct {
   { "inspect", tb_command_inspect, N_ ("Say how a recording reads") },
   { "run", tb_command_run, N_ ("Run a graph or a recording, and write its rows as CSV") },
   { "plot", tb_command_plot, N_ ("Draw a graph or a recording as PNG, SVG or PDF") },
+  { "evaluate", tb_command_evaluate, N_ ("Measure how often the bands hold a simulated truth") },
   { "ops", tb_command_ops, N_ ("List the operators and their parameters") },
 };
 

@@ -1,5 +1,6 @@
 cli_sources = files(
   'arguments.c',
+  'evaluate.c',
   'inspect.c',
   'main.c',
   'ops.c',
