@@ -13,13 +13,14 @@ typedef struct {
   TbColumn time;
   TbColumn stretch;   /* whole: a running number */
   gint64 n_forgotten; /* a cell's position is its row plus this */
+  gboolean is_open;   /* whether the last stretch may go on */
 
   /* Private. */
   const TbQuality *quality;
   TbGapHistory history;
   double period;
   gint64 n_allowed, max_step_ns, max_silence_ns;
-  gboolean is_too_slow, is_open;
+  gboolean is_too_slow;
   gint64 n_stretches, n_lost, n_left_out;
 } TbReadings;
 

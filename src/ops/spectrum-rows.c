@@ -96,7 +96,7 @@ is_real (const TbSpectrumRows *rows, guint bin)
 
 /* A declared term is transformed like the values, so an offset stays in bin 0. */
 static void
-find_accuracies (TbSpectrumRows *rows, const TbChannel *cells, guint first, double rounding)
+find_accuracies (TbSpectrumRows *rows, const TbChannel *cells, guint first)
 {
   const double *weights = tb_fourier_get_weights (rows->fourier);
   double squares = 0;
@@ -107,8 +107,7 @@ find_accuracies (TbSpectrumRows *rows, const TbChannel *cells, guint first, doub
     squares += weights[i] > 0 ? weights[i] * loose * loose : 0;
   }
   for (guint bin = 0; bin < rows->n_bins; bin++)
-    rows->accuracies[bin] =
-        sqrt ((is_real (rows, bin) ? 1 : 2) * squares) + (bin > 0 ? rounding : 0);
+    rows->accuracies[bin] = sqrt ((is_real (rows, bin) ? 1 : 2) * squares);
   for (guint term = 0; term < cells->info->terms->len; term++) {
     transform (rows, cells, tb_channel_info_term_lane (cells->info, term), first, rows->term_waves);
     for (guint bin = 0; bin < rows->n_bins; bin++)
@@ -241,9 +240,9 @@ tb_spectrum_rows_append (TbSpectrumRows *rows, const TbReadings *readings, guint
   if (span_ns == 0 || !isfinite (rounding) || !isfinite (rows->waves[0].amplitude))
     return FALSE;
   tb_channel_init (&mean, readings->cells.info);
-  spread = merge (rows, readings, first, &mean);
+  spread = hypot (merge (rows, readings, first, &mean), rounding);
   if (design->quality->propagation == TB_PROPAGATION_CALIBRATED)
-    find_accuracies (rows, &readings->cells, first, rounding);
+    find_accuracies (rows, &readings->cells, first);
   for (guint bin = 2; bin < rows->n_bins; bin++)
     if (rows->waves[bin].amplitude > rows->waves[peak].amplitude)
       peak = bin;

@@ -163,7 +163,9 @@ push (TbNode *node, guint port, const TbBatch *batch, GError **error)
       output = tb_batch_new (tb_node_get_schema (node));
     }
   }
-  output->watermark_ns = time->length > 0 ? tb_column_whole (time, 0) : batch->watermark_ns;
+  tb_readings_pass_time (spectrum->readings, batch->watermark_ns);
+  output->watermark_ns =
+      spectrum->readings->is_open ? tb_column_whole (time, 0) : batch->watermark_ns;
   tb_node_emit (node, output);
   return TRUE;
 }
