@@ -27,6 +27,7 @@ subdir('plot')
 subdir('document')
 subdir('app')
 subdir('cli')
+subdir('bench')
 
 foreach row : unit_tests
   program = executable(

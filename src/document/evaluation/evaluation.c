@@ -87,6 +87,15 @@ run (const TbGraph *original, TbPropagation propagation, Capture capture, GError
   return NULL;
 }
 
+/* `off` is the quickest, but a node that reads quality refuses it. */
+static GHashTable *
+run_truth (const TbGraph *graph, Capture capture, GError **error)
+{
+  GHashTable *rows = run (graph, TB_PROPAGATION_OFF, capture, NULL);
+
+  return rows ? rows : run (graph, TB_PROPAGATION_CALIBRATED, capture, error);
+}
+
 static void
 finding_free (gpointer data)
 {
@@ -106,9 +115,7 @@ evaluate_node (TbEvaluation *evaluation, const TbGraph *graph, const char *node_
   const TbBatch *calibrated = g_hash_table_lookup (runs[TB_PROPAGATION_CALIBRATED], node_id);
   gboolean is_interpolated;
   g_autoptr (TbGraph) true_graph = tb_truth_graph_new (graph, node_id, &is_interpolated, error);
-  /* Not `off`, under which a node that reads quality fails. */
-  g_autoptr (GHashTable) true_run =
-      true_graph ? run (true_graph, TB_PROPAGATION_CALIBRATED, capture, error) : NULL;
+  g_autoptr (GHashTable) true_run = true_graph ? run_truth (true_graph, capture, error) : NULL;
   const TbBatch *truth = true_run ? g_hash_table_lookup (true_run, node_id) : NULL;
 
   for (guint i = 0; truth && calibrated && i < tb_batch_count_channels (calibrated); i++) {

@@ -22,15 +22,44 @@ typedef struct {
   double size_sum, n_windows;
 } Pooling;
 
-/* Rows that share their time, such as a spectrum's, are paired in their order. */
-static guint
-take_partner (const TbBatch *truth, gint64 time_ns, guint *next)
+/* An alarm's state may differ from the true one, while a group's key may not. */
+static gboolean
+has_same_keys (const TbBatch *rows, guint row, const TbBatch *truth, guint true_row)
 {
-  const guint n_rows = tb_batch_count_rows (truth);
+  for (guint i = 0; i < MIN (rows->schema->texts->len, truth->schema->texts->len); i++)
+    if (g_strcmp0 (tb_column_text (&rows->texts[i], row),
+                   tb_column_text (&truth->texts[i], true_row)) != 0 &&
+        !g_str_has_suffix (rows->schema->texts->pdata[i], ".state"))
+      return FALSE;
+  return TRUE;
+}
 
-  while (*next < n_rows && tb_batch_time (truth, *next) < time_ns)
-    ++*next;
-  return *next < n_rows && tb_batch_time (truth, *next) == time_ns ? (*next)++ : TB_NO_ROW;
+/* The true rows of one time, and the one of them that is next in turn. */
+typedef struct {
+  guint first, end, turn;
+} Cursor;
+
+/* Rows that share their time and their keys, such as a spectrum's, are paired in their order. */
+static guint
+take_partner (const TbBatch *rows, guint row, const TbBatch *truth, Cursor *cursor)
+{
+  const gint64 time_ns = tb_batch_time (rows, row);
+  const guint n_true = tb_batch_count_rows (truth);
+
+  if (row == 0 || time_ns != tb_batch_time (rows, row - 1)) {
+    while (cursor->end < n_true && tb_batch_time (truth, cursor->end) < time_ns)
+      cursor->end++;
+    *cursor = (Cursor){ cursor->end, cursor->end, 0 };
+    while (cursor->end < n_true && tb_batch_time (truth, cursor->end) == time_ns)
+      cursor->end++;
+  }
+  for (guint n_tried = 0; n_tried < cursor->end - cursor->first; n_tried++) {
+    const guint partner = cursor->first + cursor->turn++ % (cursor->end - cursor->first);
+
+    if (has_same_keys (rows, row, truth, partner))
+      return partner;
+  }
+  return TB_NO_ROW;
 }
 
 static double *
@@ -39,10 +68,10 @@ dup_errors (const TbBatch *rows, const TbChannel *channel, const TbBatch *truth,
 {
   const int true_channel = tb_schema_find_channel (truth->schema, channel->info->name);
   double *errors = g_new (double, tb_batch_count_rows (rows));
-  guint next = 0;
+  Cursor cursor = { 0 };
 
   for (guint row = 0; row < tb_batch_count_rows (rows); row++) {
-    const guint partner = take_partner (truth, tb_batch_time (rows, row), &next);
+    const guint partner = take_partner (rows, row, truth, &cursor);
     double difference;
 
     errors[row] = NAN;

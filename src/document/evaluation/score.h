@@ -21,6 +21,7 @@ typedef struct {
   double window_size;  /* the mean */
 } TbScores;
 
-/* Rows are paired by time. Those of @rows that are left out or have no value claim nothing. */
+/* Rows are paired by time and key. Those of @rows that are left out or have no value claim nothing.
+ */
 TbScores tb_score_channel (const TbBatch *rows, guint channel_index, const TbBatch *truth,
                            TbPropagation propagation, double probability);

@@ -7,6 +7,9 @@
 #include "io/simulate.h"
 #include "io/sources.h"
 
+/* A source's interval is cut into at most this many parts to meet a coarser grid. */
+#define MAX_REFINEMENT 100
+
 typedef struct {
   gint64 grid_ns; /* the truth is needed at the multiples of this; 0 for the stream's times */
   gboolean keeps_losses; /* only the rows that arrived count, as in a sum */
@@ -52,11 +55,12 @@ is_pointwise (const TbGraphNode *node)
 static gboolean
 is_about_rows_present (const TbGraphNode *node)
 {
+  static const char *const functions[] = { "count", "sum", "min", "max", "median", "stddev", NULL };
   const char *function;
 
   return is_op (node, "aggregate") &&
          g_variant_lookup (node->values, "function", "&s", &function) &&
-         (g_str_equal (function, "sum") || g_str_equal (function, "count"));
+         g_strv_contains (functions, function);
 }
 
 static Need
@@ -106,19 +110,24 @@ set_duration (TbGraph *graph, const char *id, const char *name, gint64 duration_
       error);
 }
 
-/* Gives the source a row at every grid point. A coarser grid may have a filter before it, which
- * needs the rows between as well. */
+/* Gives the source a row at every grid point. A grid of twice its interval or more has a filter
+ * before it, which needs the rows between as well. */
 static gboolean
-move_to_grid (TbGraph *graph, const TbGraphNode *source, gint64 grid_ns, GError **error)
+move_to_grid (TbGraph *graph, const TbGraphNode *source, gint64 grid_ns, gboolean *is_interpolated,
+              GError **error)
 {
   const TbSettings settings = tb_graph_node_get_settings (source);
   TbSimulationTiming timing;
-  gint64 interval_ns, first_ns, last_ns;
+  gint64 interval_ns = grid_ns, first_ns, last_ns;
 
   if (!tb_simulation_read_timing (&settings, &timing, error))
     return FALSE;
-  interval_ns =
-      grid_ns > timing.interval_ns ? find_common_divisor (grid_ns, timing.interval_ns) : grid_ns;
+  if (grid_ns / 2 >= timing.interval_ns)
+    interval_ns = find_common_divisor (grid_ns, timing.interval_ns);
+  if (interval_ns < grid_ns && interval_ns < timing.interval_ns / MAX_REFINEMENT) {
+    *is_interpolated = TRUE;
+    return TRUE;
+  }
   first_ns = timing.start_ns + timing.delay_ns;
   last_ns = first_ns + (timing.n_rows - 1) * timing.interval_ns;
   first_ns = -tb_floor_divide (-first_ns, interval_ns) * interval_ns;
@@ -128,8 +137,30 @@ move_to_grid (TbGraph *graph, const TbGraphNode *source, gint64 grid_ns, GError 
          set_duration (graph, source->id, "duration", MAX (0, last_ns - first_ns) + 1, error);
 }
 
+/* Turns a resampler's factor into the interval that gives the same rows, if there is one. */
 static gboolean
-meet_need (TbGraph *graph, const TbGraphNode *node, Need need, GError **error)
+replace_factor (TbGraph *graph, const TbGraphNode *resampler)
+{
+  const TbSettings own = tb_graph_node_get_settings (resampler);
+  const gint64 factor = tb_settings_get_integer (&own, "factor");
+  const TbGraphNode *node = resampler;
+  TbSimulationTiming timing;
+  TbSettings settings;
+
+  do
+    node = tb_graph_find_node (graph, node->inputs[0], NULL);
+  while (is_pointwise (node) && !node->inputs[1]);
+  settings = tb_graph_node_get_settings (node);
+  return node->op == &tb_simulate_operator &&
+         tb_simulation_read_timing (&settings, &timing, NULL) && timing.interval_ns % factor == 0 &&
+         (timing.start_ns + timing.delay_ns) % (timing.interval_ns / factor) == 0 &&
+         tb_graph_set (graph, resampler->id, "factor", NULL, NULL) &&
+         set_duration (graph, resampler->id, "interval", timing.interval_ns / factor, NULL);
+}
+
+static gboolean
+meet_need (TbGraph *graph, const TbGraphNode *node, Need need, gboolean *is_interpolated,
+           GError **error)
 {
   if (is_op (node, "sample") && !need.keeps_losses)
     return tb_graph_set (graph, node->id, "rate", g_variant_new_double (1), error);
@@ -137,7 +168,7 @@ meet_need (TbGraph *graph, const TbGraphNode *node, Need need, GError **error)
     return TRUE;
   return tb_graph_set (graph, node->id, "output",
                        g_variant_new_string (need.keeps_losses ? "exact" : "truth"), error) &&
-         (need.grid_ns == 0 || move_to_grid (graph, node, need.grid_ns, error));
+         (need.grid_ns == 0 || move_to_grid (graph, node, need.grid_ns, is_interpolated, error));
 }
 
 gboolean
@@ -186,11 +217,13 @@ tb_truth_graph_new (const TbGraph *graph, const char *node_id, gboolean *is_inte
       tb_graph_remove_node (truth, id);
       continue;
     }
+    if (is_op (node, "resample") && has_setting (node, "factor") && !replace_factor (truth, node))
+      *is_interpolated = TRUE;
     if (need->grid_ns > 0 && node->inputs[0] && !is_pointwise (node))
       *is_interpolated |= get_grid_ns (node) != need->grid_ns;
     for (GStrv input = node->inputs; *input; input++)
       add_need (needs, *input, get_need_of_inputs (node, *need), is_interpolated);
-    if (!meet_need (truth, node, *need, error))
+    if (!meet_need (truth, node, *need, is_interpolated, error))
       return NULL;
   }
   return g_steal_pointer (&truth);
