@@ -181,6 +181,27 @@ test_wrong_parameters (void)
       "node “c”: unknown channel “z”");
 }
 
+/* Two readings are lost in the second slice: a sum then has half the volume, and a filled row rests
+ * on a reading that is a second old. */
+static void
+test_volume_and_timeliness (TbPropagation propagation)
+{
+  const char *watchers[] = {
+    "{'id': 'n', 'op': 'aggregate', 'in': ['s'], 'function': 'sum', 'length': 2}," CONTROL (
+        "c", "n") "'channel': 'x', 'dimension': 'volume', 'below': 2, 'min': 16, 'max': 32}",
+    "{'id': 'n', 'op': 'fill', 'in': ['s']}," CONTROL (
+        "c",
+        "n") "'channel': 'x', 'dimension': 'timeliness', 'threshold': 0.5, 'min': 16, 'max': 32}",
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (watchers); i++) {
+    g_autofree char *nodes = g_strconcat (
+        "{'id': 's', 'op': 'rows', 'x': '1*68 ? 1 ? 1*185', 'window': 32},", watchers[i], NULL);
+
+    check_lengths (propagation, nodes, "x", "32*4 16*4 32*2");
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -194,7 +215,6 @@ main (int argc, char **argv)
   tb_test_add_for_both ("/size-control/slope", test_slope);
   g_test_add_func ("/size-control/controller-further-down-notifies-its-sources",
                    test_controller_further_down_notifies_its_sources);
-  g_test_add_func ("/size-control/wrong-parameters", test_wrong_parameters);
   tb_test_add_for_both ("/size-control/spectral-indicators", test_spectral_indicators);
   tb_test_add_for_both ("/size-control/completeness-sees-missing-and-absent-readings",
                         test_completeness_sees_missing_and_absent_readings);
@@ -202,5 +222,7 @@ main (int argc, char **argv)
   tb_test_add_for_both ("/size-control/classes", test_classes);
   tb_test_add_for_both ("/size-control/size-follows-the-excess", test_size_follows_the_excess);
   g_test_add_func ("/size-control/wrong-dimension", test_wrong_dimension);
+  g_test_add_func ("/size-control/wrong-parameters", test_wrong_parameters);
+  tb_test_add_for_both ("/size-control/volume-and-timeliness", test_volume_and_timeliness);
   return g_test_run ();
 }
