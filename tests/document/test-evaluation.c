@@ -10,6 +10,17 @@ static const char *const tight_experiments[] = {
   "mean-moving", "mean-of-difference", "slope",    "slope-moving", NULL,
 };
 
+/* A sanitizer changes no figure and is several times slower, so there the signals take turns. */
+static gboolean
+is_tried (const TbTrial *trial)
+{
+#ifdef __SANITIZE_ADDRESS__
+  if (trial->signal != g_str_hash (trial->experiment->name) % TB_N_SIGNALS)
+    return FALSE;
+#endif
+  return !trial->has_bias;
+}
+
 static void
 test_promise (gconstpointer name)
 {
@@ -20,7 +31,7 @@ test_promise (gconstpointer name)
     g_autoptr (GError) error = NULL;
     const TbScore *score;
 
-    if (trial->has_bias)
+    if (!is_tried (trial))
       continue;
     g_test_message ("on the %s signal", tb_signal_names[trial->signal]);
     tb_trial_run (trial, (TbEvaluationOptions){ .skips_paper = TRUE }, &error);
