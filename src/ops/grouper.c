@@ -8,8 +8,9 @@
 #define CHUNK_ROWS 4096
 
 typedef struct {
-  guint index;         /* in the input */
-  gint64 first_due_ns; /* TB_TIME_MAX before it */
+  guint index;               /* in the input */
+  gint64 first_due_ns;       /* TB_TIME_MAX before it */
+  gint64 n_expected, n_lost; /* readings, so far */
 } Track;
 
 struct TbGrouper {
@@ -161,6 +162,24 @@ tb_grouper_configure (TbGrouper *grouper, const TbSchema *input, const TbGroupCo
   tb_buckets_configure (grouper->buckets, input, columns);
 }
 
+static void
+follow_losses (Track *track, const TbBatch *batch, guint first, guint end)
+{
+  const TbChannel *channel = &batch->channels[track->index];
+
+  for (guint row = first; row < end; row++) {
+    const TbCell cell = tb_channel_cell (channel, row);
+    const gint64 absent = tb_channel_whole (channel, TB_LANE_ABSENT, row);
+
+    if (cell == TB_CELL_NOT_DUE)
+      continue;
+    if (track->n_expected == 0)
+      track->first_due_ns = tb_batch_time (batch, row);
+    track->n_expected += absent + 1;
+    track->n_lost += absent + (cell == TB_CELL_MISSING);
+  }
+}
+
 /* Rows between two groups only pass; the others are @grouped. */
 static gboolean
 take_rows (TbGrouper *grouper, const TbBatch *batch, guint first, guint end, gboolean grouped,
@@ -168,13 +187,8 @@ take_rows (TbGrouper *grouper, const TbBatch *batch, guint first, guint end, gbo
 {
   const gint64 first_number = grouper->counts_rows ? grouper->n_rows : -1;
 
-  for (guint i = 0; i < grouper->tracks->len; i++) {
-    Track *track = get_track (grouper, i);
-
-    for (guint row = first; track->first_due_ns == TB_TIME_MAX && row < end; row++)
-      if (tb_channel_cell (&batch->channels[track->index], row) != TB_CELL_NOT_DUE)
-        track->first_due_ns = tb_batch_time (batch, row);
-  }
+  for (guint i = 0; i < grouper->tracks->len; i++)
+    follow_losses (get_track (grouper, i), batch, first, end);
   grouper->n_rows += end - first;
   grouper->last_ns = tb_batch_time (batch, end - 1);
   grouper->last_end_ns = batch->schema->has_end
@@ -215,6 +229,8 @@ emit_rows (TbGrouper *grouper, gint64 start_ns, gint64 end_ns)
     TbGroup *group = get_group (grouper, i);
 
     group->start_ns = start_ns;
+    group->usual_loss = ((double) get_track (grouper, i)->n_lost + group->n_after) /
+                        ((double) MAX (1, get_track (grouper, i)->n_expected) + group->n_after);
     group->n_absent =
         sums->n_absent - (double) sums->first_absent + group->n_before + group->n_after;
   }

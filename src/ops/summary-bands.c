@@ -43,10 +43,27 @@ get_mean_correlation (const TbSums *sums)
   return correlation > 1 ? correlation : 1;
 }
 
-/* What an outage adds to the squared band of a mean. Its readings are not a random draw but one
- * stretch of the signal, and it pulls the mean along the trend. */
+typedef struct {
+  double square; /* what it adds to the squared band */
+  double pull;   /* how far it moves the mean along the trend, which is no random error */
+} Outage;
+
+/* That a given stretch of @length readings is lost, by chance: among this group's losses, or at
+ * the stream's usual rate, whichever is less likely. */
 static double
-square_outage_band (const Cell *cell, double student)
+find_chance_of_run (double length, double n_lost, double n_expected, double usual_loss)
+{
+  int sign;
+  const double in_group =
+      lgamma_r (n_lost + 1, &sign) - lgamma_r (MAX (0, n_lost - length) + 1, &sign) -
+      lgamma_r (n_expected + 1, &sign) + lgamma_r (MAX (0, n_expected - length) + 1, &sign);
+
+  return fmin (exp (in_group), pow (usual_loss, length));
+}
+
+/* The readings lost in an outage are not a random draw, but one stretch of the signal. */
+static Outage
+assess_outage (const Cell *cell, double student)
 {
   const TbSums *sums = cell->statistics.sums;
   const TbGroup *group = cell->group;
@@ -62,15 +79,17 @@ square_outage_band (const Cell *cell, double student)
   const double middle_ns = (double) (sums->first_ns - cell->statistics.mean_time_ns) +
                            (double) (sums->last_ns - sums->first_ns) / 2 +
                            (group->n_after - group->n_before) * (double) group->interval_ns / 2;
-  const double pull = isnan (cell->statistics.slope) || cell->result->info->period > 0
-                          ? 0
-                          : cell->statistics.slope * middle_ns / TB_SECOND_NS;
+  const gboolean has_trend = !isnan (cell->statistics.slope) && cell->result->info->period == 0;
 
-  if (n_lost < 1 || (n_expected - n_lost + 1) * pow (n_lost / n_expected, longest) >= OUTAGE_CHANCE)
-    return 0;
-  return student * student * MAX (0, run_length - 1) * n_lost / n_expected * signal_variance /
-             (n_expected - n_lost) +
-         pull * pull;
+  if (longest < 2 || (n_expected - n_lost + 1) *
+                             find_chance_of_run (longest, n_lost, n_expected, group->usual_loss) >=
+                         OUTAGE_CHANCE)
+    return (Outage){ 0, 0 };
+  return (Outage){
+    student * student * MAX (0, run_length - 1) * n_lost / n_expected * signal_variance /
+        (n_expected - n_lost),
+    has_trend ? fabs (cell->statistics.slope * middle_ns / TB_SECOND_NS) : 0,
+  };
 }
 
 /* The mean of the readings present only estimates that of all of them. A total is @scale means. */
@@ -82,11 +101,15 @@ widen_for_the_others (const Cell *cell, gboolean is_total)
   const double present = n / population, scale = is_total ? population : 1;
   const double student = tb_quality_student (cell->summary->quality, (gint64) n - 1);
   const double measured = get_confidence (cell) / scale;
+  Outage outage;
 
-  if (cell->is_calibrated && present < 1 && !isinf (measured))
-    set_confidence (
-        cell, scale * sqrt (student * student * (1 - present) * cell->statistics.variance / n +
-                            present * measured * measured + square_outage_band (cell, student)));
+  if (!cell->is_calibrated || present == 1 || isinf (measured))
+    return;
+  outage = assess_outage (cell, student);
+  set_confidence (cell,
+                  scale * (outage.pull +
+                           sqrt (student * student * (1 - present) * cell->statistics.variance / n +
+                                 present * measured * measured + outage.square)));
 }
 
 /* The more directions disagree, the shorter their mean vector, and the further an error turns it.

@@ -38,6 +38,7 @@ typedef struct {
   double n_before;        /* readings lost before its first cell, */
   double n_after;         /* after its last, */
   double n_absent;        /* and in all, beside its missing cells */
+  double usual_loss;      /* the share of all its readings so far that was lost */
   double share_of_length; /* below 1 for a last group of rows that is cut short */
   gboolean is_expected;   /* even without a cell, it should have had readings */
 } TbGroup;

@@ -209,7 +209,7 @@ test_days_and_months_follow_the_zone (void)
   tb_assert_lane (months, "x", COMPLETENESS, "0.064516 0.033333");
 }
 
-/* A sliding window must give what a fresh jumping one gives for the same rows. */
+/* A sliding window must give what a jumping one gives for the same rows. */
 static void
 check_sliding_against_jumping (const char *function, const TbBatch *input)
 {
@@ -220,14 +220,14 @@ check_sliding_against_jumping (const char *function, const TbBatch *input)
                           TB_LANE_VOLUME };
 
   for (guint row = 0; row < tb_batch_count_rows (sliding); row++) {
-    g_autoptr (TbBatch) group = tb_batch_new_slice (input, row, 17);
+    g_autoptr (TbBatch) group = tb_batch_new_slice (input, row % 17, row - row % 17 + 17);
     g_autoptr (TbBatch) jumping = TB_APPLY ("aggregate", jump, TB_CALIBRATED, group);
 
     g_assert_cmpint (tb_channel_cell (&sliding->channels[0], row), ==,
-                     tb_channel_cell (&jumping->channels[0], 0));
-    for (guint i = 0; tb_channel_has_value (&jumping->channels[0], 0) && i < G_N_ELEMENTS (lanes);
-         i++) {
-      const double expected = tb_channel_number (&jumping->channels[0], lanes[i], 0),
+                     tb_channel_cell (&jumping->channels[0], row / 17));
+    for (guint i = 0;
+         tb_channel_has_value (&jumping->channels[0], row / 17) && i < G_N_ELEMENTS (lanes); i++) {
+      const double expected = tb_channel_number (&jumping->channels[0], lanes[i], row / 17),
                    seen = tb_channel_number (&sliding->channels[0], lanes[i], row);
       g_assert_true (isnan (expected) ? isnan (seen)
                                       : fabs (seen - expected) <= 1e-9 * MAX (1, fabs (expected)));
@@ -395,6 +395,20 @@ test_span_without_events_counts_zero (void)
   tb_assert_times (&mean->time, "0 8");
 }
 
+/* Four of ten in a row could be chance, unless the stream has so far lost nothing. */
+static void
+test_outage_is_judged_by_the_whole_stream (void)
+{
+  g_autoptr (TbBatch) alone = TB_ROWS (NULL, { "x", "0 1 2 3 4 5 ?*4" });
+  g_autoptr (TbBatch) later = TB_ROWS (NULL, { "x", "0*100 0 1 2 3 4 5 ?*4" });
+  g_autoptr (TbBatch) by_chance = TB_APPLY ("aggregate", MEAN "'length': 10", TB_CALIBRATED, alone);
+  g_autoptr (TbBatch) outage = TB_APPLY ("aggregate", MEAN "'length': 10", TB_CALIBRATED, later);
+
+  /* v = t(5)²·0.4·3.5/6; then √v, and √(4v) + 2 for a run of 4 that moves the middle by 2 rows. */
+  tb_assert_lane (by_chance, "x", CONFIDENCE, "1.947710");
+  tb_assert_lane (outage, "x", CONFIDENCE, "0*10 5.895420");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -428,5 +442,7 @@ main (int argc, char **argv)
   tb_test_add_for_both ("/aggregate/group-by", test_group_by);
   g_test_add_func ("/aggregate/span-without-events-counts-zero",
                    test_span_without_events_counts_zero);
+  g_test_add_func ("/aggregate/outage-is-judged-by-the-whole-stream",
+                   test_outage_is_judged_by_the_whole_stream);
   return g_test_run ();
 }
