@@ -45,6 +45,26 @@ test_promise (gconstpointer name)
   }
 }
 
+/* The experiment must set the very lag that the warning offers. */
+static void
+test_offered_lag (gconstpointer pattern)
+{
+  g_autoptr (GArray) trials = tb_trials_new (pattern, NULL);
+  TbTrial *plain = &g_array_index (trials, TbTrial, 0), *mended = plain + 1;
+  const guint64 lag = g_ascii_strtoull (
+      strrchr (strstr (mended->experiment->nodes, "'noise_lag'"), ':') + 1, NULL, 10);
+  g_autofree char *offer = g_strdup_printf ("“noise_lag” to %u ", (guint) lag);
+
+  g_assert_true (tb_trial_run (plain, (TbEvaluationOptions){ .skips_paper = TRUE }, NULL));
+  g_assert_true (tb_trial_run (mended, (TbEvaluationOptions){ .skips_paper = TRUE }, NULL));
+  g_assert_cmpuint (plain->evaluation->warnings->len, ==, 1);
+  tb_assert_mentions (plain->evaluation->warnings->pdata[0], offer);
+  g_assert_cmpfloat (tb_trial_get_scores (plain, TB_CALIBRATED)->rows.coverage, <,
+                     TB_LEAST_COVERAGE);
+  g_assert_cmpfloat (tb_trial_get_scores (mended, TB_CALIBRATED)->rows.coverage, >=,
+                     TB_LEAST_COVERAGE);
+}
+
 /* Of the channel x of the node `last`. */
 static TbFinding
 evaluate (const char *source, const char *nodes)
@@ -138,6 +158,8 @@ main (int argc, char **argv)
   g_test_add_func ("/evaluation/open-bands-are-not-covered", test_open_bands_are_not_covered);
   g_test_add_func ("/evaluation/truth-between-rows", test_truth_between_rows);
   g_test_add_func ("/evaluation/truth-of-lost-rows", test_truth_of_lost_rows);
+  g_test_add_data_func ("/evaluation/offered-lag/light", "smoothed-0.5*", test_offered_lag);
+  g_test_add_data_func ("/evaluation/offered-lag/heavy", "smoothed-0.9*", test_offered_lag);
   for (TbExperimentKind kind = TB_EXPERIMENT_OPERATOR; kind <= TB_EXPERIMENT_CHAIN; kind++) {
     for (const TbExperiment *experiment = tb_experiments[kind]; experiment->name; experiment++) {
       g_autofree char *path = g_strconcat ("/evaluation/promise/", experiment->name, NULL);

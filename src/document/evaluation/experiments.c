@@ -146,6 +146,9 @@ static const TbExperiment assumptions[] = {
     SENSOR_WITH (", 'burst_every': 100, 'burst_noise': 10", "") },
   { "runs-mean", N_ ("Mean of 20, 20% lost in runs of 8"), 20,
     OUTAGES MERGE ("mean", "mean", "'length': 20") },
+  { "runs-steep", N_ ("… on a ramp of 1 σ per row"), 20,
+    SOURCE ("sensor", "'x': {'slope': 1, 'noise': 1, 'dropout': '20%', 'dropout_length': 8}", "", "")
+    MERGE ("mean", "mean", "'length': 20") },
   { "runs-slope", N_ ("Slope of 20, 20% lost in runs of 8"), 20,
     OUTAGES MERGE ("slope", "slope", "'length': 20") },
   { "polled", N_ ("Polled 10 times per update"), 10, SENSOR_WITH (", 'update_every': 10", "") },
