@@ -62,8 +62,9 @@ is_graph_file (const char *path)
   /* Looking into a pipe would use it up. */
   if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
     start = read_start (path, 0, NULL);
-  return start && start->str[strspn (start->str, "\xEF\xBB\xBF \t\r\n")] == '{' &&
-         (strstr (start->str, "\"trueband\"") || strstr (start->str, "\"nodes\""));
+  /* Whatever stands before it, so that a faulty graph is not read as a table. */
+  return start && g_regex_match_simple ("\"trueband\"\\s*:|\"nodes\"\\s*:\\s*\\[", start->str,
+                                        G_REGEX_RAW, 0);
 }
 
 static TbGraph *

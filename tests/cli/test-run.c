@@ -123,6 +123,7 @@ test_bad_input_names_the_cause_and_exits_2 (void)
     { "run nowhere.trueband", "nowhere.trueband: No such file" },
     { "run site/g.trueband --set plant.path=gone.csv",
       "node “plant”: site/gone.csv: No such file" },
+    { "run commented.json", "commented.json: line 1: JSON has no comments" },
     { "run broken.trueband", "broken.trueband: line 2" },
     { "run site/g.trueband --set 'loss.in=[\"sum\"]'",
       "site/g.trueband: the graph has a cycle: loss → sum → loss" },
@@ -141,6 +142,7 @@ test_bad_input_names_the_cause_and_exits_2 (void)
   g_autoptr (TbProgram) program = new_program ();
   g_autofree char *recording = NULL;
 
+  tb_program_put_file (program, "commented.json", "// The plant\n" GRAPH (LOSS));
   tb_program_put_file (program, "broken.trueband", "{\"trueband\": 1,\n\"nodes\": [{]}");
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++) {
     g_assert_cmpint (tb_program_run (program, cases[i][0], NULL), ==, 2);
