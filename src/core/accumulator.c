@@ -279,7 +279,7 @@ tb_accumulator_get_statistics (TbAccumulator *accumulator)
 
 /* Sums of |weight| times a magnitude, not yet divided. */
 typedef struct {
-  double weight, loose, confidence;
+  double weight, loose, confidence, skew;
 } Magnitudes;
 
 static void
@@ -288,6 +288,7 @@ subtract_early (Magnitudes *magnitudes, const TbSums *early, double sign, const 
   magnitudes->weight -= 2 * sign * centre ((TbMoment){ early->n_values, early->time }, total);
   magnitudes->loose -= 2 * sign * centre (early->loose, total);
   magnitudes->confidence -= 2 * sign * centre (early->confidence, total);
+  magnitudes->skew -= 2 * sign * centre (early->skew, total);
 }
 
 /* Σ|t − t̄|·y is Σ(t − t̄)·y, less twice the same sum over the rows before t̄. */
@@ -296,7 +297,8 @@ sum_tilted_magnitudes (TbAccumulator *accumulator, const TbSums *total)
 {
   const double mean_seconds = total->time / total->n_values;
   const guint64 back_start = MAX (accumulator->pivot, accumulator->front_end);
-  Magnitudes magnitudes = { 0, centre (total->loose, total), centre (total->confidence, total) };
+  Magnitudes magnitudes = { 0, centre (total->loose, total), centre (total->confidence, total),
+                            centre (total->skew, total) };
 
   while (accumulator->pivot < accumulator->n_added &&
          tb_origin_seconds (
@@ -356,12 +358,15 @@ emit_confidence (const TbAccumulator *accumulator, const TbSums *total, TbWeight
   const double spread = sqrt (sum_correlated (total, weights.is_tilted)) / weights.divisor;
   /* However alike the errors are, they add up no worse than linearly. */
   const double linear = MAX (magnitudes.confidence, 0) / weights.divisor;
-  const double confidence = isfinite (spread) && linear < spread ? linear : spread;
+  const double skew = fmax (magnitudes.skew, 0) / weights.divisor;
+  const double confidence = isfinite (spread) && linear < spread + skew ? linear : spread + skew;
   const double ratio = confidence > 0 && isfinite (confidence) ? spread / confidence : 1;
 
   tb_channel_put_number (result, TB_LANE_CONFIDENCE, row, confidence);
+  tb_channel_put_number (result, TB_LANE_SKEW, row, skew);
   if (accumulator->propagation == TB_PROPAGATION_CALIBRATED)
-    tb_channel_put_number (result, TB_LANE_CORRELATION, row, weights.overlap * ratio * ratio);
+    tb_channel_put_number (result, TB_LANE_CORRELATION, row,
+                           MAX (1, weights.overlap * ratio * ratio));
 }
 
 static void
@@ -398,7 +403,8 @@ tb_accumulator_emit (TbAccumulator *accumulator, TbWeights weights, double value
   const TbSums *total = get_total (accumulator);
   const TbChannelInfo *info = result->info;
   const guint row = tb_channel_count_rows (result);
-  Magnitudes magnitudes = { total->n_values, total->loose.plain, total->confidence.plain };
+  Magnitudes magnitudes = { total->n_values, total->loose.plain, total->confidence.plain,
+                            total->skew.plain };
 
   g_return_if_fail (total->n_values > 0 && (accumulator->keeps_rows || !weights.is_tilted));
 

@@ -75,7 +75,7 @@ void
 tb_blend (TbChannel *result, guint row, gint64 time_ns, TbReading before, TbReading after)
 {
   static const guint interpolated[] = { TB_LANE_VALUE, TB_LANE_ACCURACY, TB_LANE_CONFIDENCE,
-                                        TB_LANE_VOLUME };
+                                        TB_LANE_SKEW, TB_LANE_VOLUME };
   const double fraction = tb_blend_fraction (before, after, time_ns);
   const gint64 flags =
       (get_whole (before, TB_LANE_STATE) | get_whole (after, TB_LANE_STATE)) & ~TB_CELL_MASK;

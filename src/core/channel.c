@@ -36,6 +36,7 @@ get_blank (const TbChannelInfo *info, guint lane, TbCell cell, const TbColumn *u
   case TB_LANE_AGE:
     return TB_WHOLE (0);
   case TB_LANE_COMPLETENESS:
+  case TB_LANE_SKEW:
     return TB_NUMBER (0);
   default:
     break;

@@ -21,9 +21,10 @@ weigh (const TbKernel *kernel, guint lane)
 
 typedef struct {
   double weight;         /* Σ|h| */
-  double unknown_weight; /* that of cells whose ε is unknown, which the next three leave out */
+  double unknown_weight; /* that of cells whose ε is unknown, which the next four leave out */
   double confidence;     /* Σ|h|ε */
   double correlated;     /* Σ|h|Q */
+  double skew;           /* Σ|h| times that of each */
   double squared;        /* Σh²Q */
   double loose;          /* Σ|h|a, of the accuracy that no term explains */
   gint64 oldest_ns;
@@ -53,6 +54,7 @@ sum_magnitudes (const TbKernel *kernel, gboolean is_correlated)
     } else {
       const double correlated = weight * correlation * confidence * confidence;
       sums.confidence += weight * confidence;
+      sums.skew += weight * tb_channel_number (channel, TB_LANE_SKEW, row);
       sums.correlated += correlated;
       sums.squared += weight * correlated;
     }
@@ -84,12 +86,14 @@ put_confidence (const TbKernel *kernel, const Magnitudes *sums, gboolean is_corr
   const gboolean is_unknown = sums->unknown_weight > NEGLIGIBLE_SHARE * sums->weight;
   const double spread = is_unknown ? NAN : sqrt (sums->squared);
   /* However alike the errors are, they add up no worse than linearly. */
-  const double confidence = sums->confidence < spread ? sums->confidence : spread;
+  const double confidence =
+      sums->confidence < spread + sums->skew ? sums->confidence : spread + sums->skew;
   const double correlated =
       fmin (kernel->overlap * sums->squared, kernel->outlay * sums->correlated);
   const double correlation = correlated / (confidence * confidence);
 
   tb_channel_put_number (result, TB_LANE_CONFIDENCE, row, confidence);
+  tb_channel_put_number (result, TB_LANE_SKEW, row, sums->skew);
   tb_channel_put_number (result, TB_LANE_CORRELATION, row,
                          is_correlated && isfinite (correlation) ? MAX (1, correlation) : 1);
   return spread;

@@ -182,6 +182,7 @@ tb_schema_new_like (const TbSchema *schema)
   copy->has_end = schema->has_end;
   copy->is_live = schema->is_live;
   copy->is_keyed = schema->is_keyed;
+  copy->shares_times = schema->shares_times;
   copy->may_be_unsure = schema->may_be_unsure;
   return copy;
 }

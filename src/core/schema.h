@@ -20,7 +20,8 @@ typedef enum {
   TB_LANE_COMPLETENESS, /* 0…1 */
   TB_LANE_VOLUME,       /* raw readings behind the value */
   TB_LANE_CORRELATION,  /* L: over how many rows the random error stays alike */
-  TB_LANE_AGE,          /* whole: the row's time minus that of the oldest reading behind it */
+  TB_LANE_SKEW, /* the part of the confidence that leans to one side, and so never averages out */
+  TB_LANE_AGE,  /* whole: the row's time minus that of the oldest reading behind it */
   TB_N_FIXED_LANES,
 } TbLane;
 
@@ -129,6 +130,7 @@ typedef struct {
   gboolean is_live;       /* rows cannot be read ahead, and more channels may appear */
   gboolean may_be_unsure; /* some rows may be TB_ROW_UNSURE */
   gboolean is_keyed; /* rows with different texts in the first text column are different series */
+  gboolean shares_times; /* rows with one time are stages or parts of one result */
 } TbSchema;
 
 TbSchema *tb_schema_new (void);

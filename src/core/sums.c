@@ -80,6 +80,7 @@ add_quality (TbSums *sums, const TbOrigin *origin, const TbChannel *channel, gui
   add_moment (&sums->loose, seconds,
               tb_channel_number (channel, tb_channel_info_loose_lane (info), row) - origin->loose);
   add_moment (&sums->confidence, seconds, confidence);
+  add_moment (&sums->skew, seconds, tb_channel_number (channel, TB_LANE_SKEW, row));
   add_moment (&sums->correlated, seconds, correlated);
   sums->confidence_squares += confidence * confidence;
   sums->accuracy_squares += accuracy * accuracy;
@@ -184,6 +185,7 @@ join_values (TbSums *sums, const TbSums *later, const TbChannelInfo *info)
   join_moments (&sums->value, later->value);
   join_moments (&sums->loose, later->loose);
   join_moments (&sums->confidence, later->confidence);
+  join_moments (&sums->skew, later->skew);
   join_moments (&sums->correlated, later->correlated);
   for (guint i = 0; i < info->terms->len; i++)
     join_moments (&sums->more[i], later->more[i]);

@@ -37,7 +37,7 @@ typedef struct {
   double value_squares;
   gint64 oldest_ns;
   double volume;
-  TbMoment loose, confidence;
+  TbMoment loose, confidence, skew;
   double confidence_squares;
   TbMoment correlated; /* Q = L·ε² */
   double correlated_time_squares;

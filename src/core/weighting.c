@@ -209,6 +209,26 @@ compute_correlation (const TbWeighting *weighting, guint lane, guint row)
 }
 
 static inline TbSlot
+compute_skew (const TbWeighting *weighting, guint lane, guint row)
+{
+  double skew = weighting->curvature ? tb_column_number (&weighting->curvature->skew, row) : 0;
+
+  for (guint i = 0; i < weighting->n_inputs; i++)
+    skew += fabs (get_weighted (weighting, i, lane, row));
+  return TB_NUMBER (
+      skew == 0 ? 0 : fmin (skew, tb_channel_number (weighting->result, TB_LANE_CONFIDENCE, row)));
+}
+
+static gboolean
+inputs_are_all (const TbWeighting *weighting, guint lane, double number)
+{
+  for (guint i = 0; i < weighting->n_inputs; i++)
+    if (tb_channel_number (weighting->channels[i], lane, 0) != number)
+      return FALSE;
+  return inputs_are_constant (weighting, LANE (lane));
+}
+
+static inline TbSlot
 compute_term (const TbWeighting *weighting, guint lane, guint row)
 {
   const TbChannelInfo *info = weighting->result->info;
@@ -347,13 +367,10 @@ carry_quality (const TbWeighting *weighting)
   else
     compute_lane (weighting, TB_LANE_CONFIDENCE, is_confidence_constant, compute_confidence);
 
-  for (guint i = 0; i < weighting->n_inputs; i++) {
-    const TbColumn *correlation = &weighting->channels[i]->lanes[TB_LANE_CORRELATION];
-    if (!tb_column_is_constant (correlation) || tb_column_number (correlation, 0) != 1) {
-      compute_lane (weighting, TB_LANE_CORRELATION, FALSE, compute_correlation);
-      break;
-    }
-  }
+  if (!inputs_are_all (weighting, TB_LANE_CORRELATION, 1))
+    compute_lane (weighting, TB_LANE_CORRELATION, FALSE, compute_correlation);
+  if (weighting->curvature || !inputs_are_all (weighting, TB_LANE_SKEW, 0))
+    compute_lane (weighting, TB_LANE_SKEW, FALSE, compute_skew);
   for (guint i = 0; i < info->dimensions->len; i++)
     compute_lane (weighting, tb_channel_info_dimension_lane (info, i), FALSE, compute_dimension);
   for (guint i = 0; i < weighting->n_inputs; i++)

@@ -12,6 +12,7 @@ typedef struct {
   TbColumn added_accuracy;
   TbColumn max_accuracy; /* a bound in its own right, which may be the tighter one */
   TbColumn confidence;   /* replaces the weighted one */
+  TbColumn skew;         /* beyond that of the inputs */
 } TbCurvature;
 
 /* @inputs are channel indexes, the one whose windows are kept first. Adds what they hand down to

@@ -54,6 +54,7 @@ mix (const TbBandContext *context, const TbBand *left, double left_factor, const
       tb_weigh (left_size, left->added_accuracy) + tb_weigh (right_size, right->added_accuracy);
   band->added_confidence =
       tb_weigh (left_size, left->added_confidence) + tb_weigh (right_size, right->added_confidence);
+  band->skew = tb_weigh (left_size, left->skew) + tb_weigh (right_size, right->skew);
   band->max_accuracy =
       tb_weigh (left_size, left->accuracy) + tb_weigh (right_size, right->accuracy);
   band->max_confidence =
@@ -83,6 +84,7 @@ multiply (const TbBandContext *context, const TbBand *left, const TbBand *right,
 {
   const double biases = tb_weigh (left->accuracy, right->accuracy);
   const double noises = tb_weigh (left->confidence, right->confidence);
+  gboolean is_independent;
 
   mix (context, left, right->value, right, left->value, band);
   if (context->is_first_order)
@@ -93,11 +95,12 @@ multiply (const TbBandContext *context, const TbBand *left, const TbBand *right,
                              tb_weigh (left->accuracy, get_share (context, right, i));
   band->added_accuracy += biases;
   band->max_accuracy += biases;
+  is_independent = noises > 0 && are_independent (context, left, right);
+  band->skew += is_independent ? 0 : noises / (context->z * context->z);
   /* Two independent errors are rarely both at their limit. */
-  band->added_confidence +=
-      tb_weigh (right->accuracy, left->added_confidence) +
-      tb_weigh (left->accuracy, right->added_confidence) +
-      (noises > 0 && are_independent (context, left, right) ? noises / 3 : noises);
+  band->added_confidence += tb_weigh (right->accuracy, left->added_confidence) +
+                            tb_weigh (left->accuracy, right->added_confidence) +
+                            (is_independent ? noises / 3 : noises);
   band->max_confidence = INFINITY;
 }
 
@@ -132,6 +135,10 @@ divide (const TbBandContext *context, const TbBand *left, const TbBand *right, T
   if (context->is_first_order)
     return;
 
+  band->skew += tb_weigh (right->confidence,
+                          fabs (band->value) * right->confidence +
+                              (are_independent (context, left, right) ? 0 : left->confidence)) /
+                pow (context->z * least, 2);
   accuracy = limit (sum_accuracy (context, band), band->max_accuracy);
   for (guint i = 0; i < context->n_inputs; i++)
     band->added_shares[i] += (tb_weigh (get_share (context, band, i), divisor - least) +
@@ -228,6 +235,8 @@ apply_function (const TbBandContext *context, const TbStep *step, const TbBand *
     for (guint i = 0; i < context->n_inputs; i++)
       band->added_shares[i] += tb_weigh (widening, get_share (context, operand, i));
     band->added_confidence += tb_weigh (widening, operand->added_confidence);
+    /* A smooth bend leans by this over z², and a kink by nearly this over z. */
+    band->skew += fmax (0, whole.curvature - biased.curvature) / MAX (1, context->z);
   }
   if (isinf (biased.change) || isinf (whole.change))
     unbound (context, isinf (biased.change), band);
@@ -258,6 +267,7 @@ choose (const TbBandContext *context, const TbBand *left, const TbBand *right, T
   /* The truth may be the other one, but is no further off than the worse of the two. */
   band->added_accuracy += left->accuracy + right->accuracy;
   band->added_confidence += left->confidence + right->confidence;
+  band->skew += larger (left->confidence, right->confidence) / context->z;
   band->max_accuracy = larger (left->accuracy, right->accuracy);
   band->max_confidence = larger (left->confidence, right->confidence);
 }
@@ -295,6 +305,7 @@ decide (const TbBandContext *context, const TbStep *step, const TbBand *left, co
 
   mix (context, left, 0, right, 0, band);
   band->added_confidence = band->max_confidence = doubt;
+  band->skew = context->is_first_order ? 0 : doubt;
 }
 
 static void
@@ -304,7 +315,7 @@ start_from_leaf (const TbBandContext *context, const TbStep *step, TbBand *band)
     band->weights[i] = step->kind == TB_STEP_INPUT && step->left == i;
     band->added_shares[i] = 0;
   }
-  band->added_accuracy = band->added_confidence = 0;
+  band->added_accuracy = band->added_confidence = band->skew = 0;
   band->max_accuracy = band->max_confidence = INFINITY;
 }
 

@@ -14,6 +14,7 @@ typedef struct {
   double added_confidence; /* and, linearly, to the combined shares */
   double max_accuracy;     /* bounds found directly, which hold only if nothing cancels later */
   double max_confidence;
+  double skew; /* what curvature makes of noise on average */
   double accuracy, confidence;
 } TbBand;
 
@@ -21,6 +22,7 @@ typedef struct {
   guint n_inputs;
   const TbWeighting *weighting;
   gboolean is_first_order;
+  double z;
   double *accuracies, *confidences; /* of the inputs, in this row */
   double *scratch;                  /* three numbers per input */
 } TbBandContext;

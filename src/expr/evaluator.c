@@ -50,7 +50,55 @@ allocate_bands (TbEvaluator *evaluator)
   for (guint i = 0; i < evaluator->n_steps; i++, next += 2 * n)
     evaluator->bands[i] = (TbBand){ .weights = next, .added_shares = next + n };
   evaluator->context =
-      (TbBandContext){ n, evaluator->weighting, FALSE, next, next + n, next + 2 * n };
+      (TbBandContext){ n, evaluator->weighting, FALSE, 1, next, next + n, next + 2 * n };
+}
+
+static const TbBand *
+compute_band (TbEvaluator *evaluator, guint row)
+{
+  TbBand *bands = evaluator->bands;
+
+  for (guint i = 0; i < evaluator->n_steps; i++) {
+    const TbStep *step = tb_expression_get_step (evaluator->expression, i);
+    const gboolean is_leaf = step->kind <= TB_STEP_INPUT;
+
+    bands[i].value = tb_column_number (&evaluator->values[i], row);
+    tb_band_propagate (&evaluator->context, step, is_leaf ? NULL : &bands[step->left],
+                       is_leaf ? NULL : &bands[step->right], &bands[i]);
+  }
+  return &bands[evaluator->n_steps - 1];
+}
+
+/* A linear expression's weights do not depend on its inputs. */
+static const double *
+find_linear_weights (TbEvaluator *evaluator)
+{
+  for (guint i = 0; i < evaluator->n_steps; i++)
+    tb_column_set_constant (&evaluator->values[i],
+                            TB_NUMBER (tb_expression_get_step (evaluator->expression, i)->constant),
+                            1);
+  return compute_band (evaluator, 0)->weights;
+}
+
+/* Directions that are only added, subtracted, shifted or converted give a direction. */
+static double
+find_period (TbEvaluator *evaluator, const TbSchema *schema)
+{
+  const double *weights = evaluator->is_linear ? find_linear_weights (evaluator) : NULL;
+  double period = 0;
+
+  for (guint i = 0; weights && i < evaluator->n_inputs; i++) {
+    const double own =
+        tb_schema_get_channel (schema, evaluator->channels[i])->period * fabs (weights[i]);
+
+    if (own > 0 && period > 0 && own != period)
+      return 0;
+    period = MAX (period, own);
+    /* The average of two directions is no direction with half the period. */
+    if (own > 0 && fabs (weights[i]) != 1 && evaluator->n_inputs > 1)
+      return 0;
+  }
+  return period;
 }
 
 TbEvaluator *
@@ -78,6 +126,7 @@ tb_evaluator_new (const TbExpression *expression, const TbSchema *schema, TbChan
   evaluator->is_linear = is_linear (expression);
   evaluator->values = g_new0 (TbColumn, evaluator->n_steps);
   allocate_bands (evaluator);
+  result->period = find_period (evaluator, schema);
   return evaluator;
 }
 
@@ -118,22 +167,6 @@ compute_values (TbEvaluator *evaluator, const TbBatch *batch)
   }
 }
 
-static const TbBand *
-compute_band (TbEvaluator *evaluator, guint row)
-{
-  TbBand *bands = evaluator->bands;
-
-  for (guint i = 0; i < evaluator->n_steps; i++) {
-    const TbStep *step = tb_expression_get_step (evaluator->expression, i);
-    const gboolean is_leaf = step->kind <= TB_STEP_INPUT;
-
-    bands[i].value = tb_column_number (&evaluator->values[i], row);
-    tb_band_propagate (&evaluator->context, step, is_leaf ? NULL : &bands[step->left],
-                       is_leaf ? NULL : &bands[step->right], &bands[i]);
-  }
-  return &bands[evaluator->n_steps - 1];
-}
-
 static void
 compute_curved_bands (TbEvaluator *evaluator, const TbBatch *batch, TbColumn *weights,
                       TbCurvature *curvature)
@@ -152,13 +185,15 @@ compute_curved_bands (TbEvaluator *evaluator, const TbBatch *batch, TbColumn *we
     tb_column_push (&curvature->added_accuracy, TB_NUMBER (band->added_accuracy));
     tb_column_push (&curvature->max_accuracy, TB_NUMBER (band->max_accuracy));
     tb_column_push (&curvature->confidence, TB_NUMBER (band->confidence));
+    tb_column_push (&curvature->skew, TB_NUMBER (band->skew));
   }
 }
 
 guint
-tb_evaluator_run (TbEvaluator *evaluator, const TbBatch *batch, TbPropagation propagation,
+tb_evaluator_run (TbEvaluator *evaluator, const TbBatch *batch, const TbQuality *quality,
                   TbChannel *result)
 {
+  const TbPropagation propagation = quality->propagation;
   const guint n_rows = tb_batch_count_rows (batch);
   g_autofree TbColumn *weights = g_new0 (TbColumn, evaluator->n_inputs + 1);
   TbCurvature curvature = { 0 };
@@ -169,6 +204,7 @@ tb_evaluator_run (TbEvaluator *evaluator, const TbBatch *batch, TbPropagation pr
   compute_values (evaluator, batch);
   tb_column_share (&result->lanes[TB_LANE_VALUE], &evaluator->values[evaluator->n_steps - 1]);
 
+  evaluator->context.z = quality->z;
   evaluator->context.is_first_order = propagation == TB_PROPAGATION_PAPER;
   if (evaluator->is_linear) {
     const TbBand *band = compute_band (evaluator, 0);
@@ -187,5 +223,6 @@ tb_evaluator_run (TbEvaluator *evaluator, const TbBatch *batch, TbPropagation pr
   tb_column_clear (&curvature.added_accuracy);
   tb_column_clear (&curvature.max_accuracy);
   tb_column_clear (&curvature.confidence);
+  tb_column_clear (&curvature.skew);
   return n_undefined;
 }

@@ -38,5 +38,5 @@ TbEvaluator *tb_evaluator_new (const TbExpression *expression, const TbSchema *s
 void tb_evaluator_free (TbEvaluator *evaluator);
 
 /* Fills the empty @result. Returns how many rows have inputs but no defined value. */
-guint tb_evaluator_run (TbEvaluator *evaluator, const TbBatch *batch, TbPropagation propagation,
+guint tb_evaluator_run (TbEvaluator *evaluator, const TbBatch *batch, const TbQuality *quality,
                         TbChannel *result);

@@ -4,6 +4,7 @@
 
 #include "ops/grouper.h"
 #include "ops/ops.h"
+#include "ops/time-series.h"
 
 /* The results of a landmark that never restarts all share its first rows. */
 #define ENDLESS_OVERLAP 1e9
@@ -177,11 +178,15 @@ configure (TbNode *node, const TbSchema *const *inputs, GError **error)
 
   if (!find_columns (node, inputs[0], key, &aggregate->columns, error))
     return NULL;
+  if (aggregate->summary.function == TB_FUNCTION_SLOPE && (!key || inputs[0]->shares_times) &&
+      !tb_require_time_series (inputs[0], error))
+    return NULL;
 
   schema = tb_schema_new_like (inputs[0]);
   schema->has_end = TRUE;
   schema->may_be_unsure = FALSE;
   schema->is_keyed = key != NULL;
+  schema->shares_times = aggregate->grouping.is_landmark;
   schema->interval_ns = get_output_interval_ns (aggregate, inputs[0]->interval_ns);
   if (key)
     tb_schema_add_text (schema, key);

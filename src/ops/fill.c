@@ -4,6 +4,7 @@
 
 #include "ops/gap.h"
 #include "ops/ops.h"
+#include "ops/time-series.h"
 
 #define CHUNK_ROWS 8192
 
@@ -50,8 +51,11 @@ configure (TbNode *node, const TbSchema *const *inputs, GError **error)
 {
   Fill *fill = tb_node_get_state (node);
   const TbLength max_gap = tb_settings_get_length (tb_node_get_settings (node), "max_gap");
-  TbSchema *schema = tb_schema_dup (inputs[0]);
+  TbSchema *schema;
 
+  if (!tb_require_time_series (inputs[0], error))
+    return NULL;
+  schema = tb_schema_dup (inputs[0]);
   if (!fill->tracks) {
     fill->tracks = g_ptr_array_new_with_free_func (track_free);
     fill->held = tb_batch_new (inputs[0]);

@@ -6,6 +6,7 @@
 #include "ops/filter-track.h"
 #include "ops/gap.h"
 #include "ops/ops.h"
+#include "ops/time-series.h"
 
 /* Rows that may wait for a slower channel's readings. */
 #define MAX_WAITING_ROWS (1 << 22)
@@ -121,7 +122,7 @@ configure (TbNode *node, const TbSchema *const *inputs, GError **error)
   g_autoptr (GArray) channels = tb_node_find_channels (node, inputs[0], "channels", error);
   TbSchema *schema;
 
-  if (!channels)
+  if (!channels || !tb_require_time_series (inputs[0], error))
     return NULL;
   if (!filter->held)
     filter->held = tb_batch_new (inputs[0]);

@@ -93,7 +93,7 @@ compute (TbNode *node, const TbBatch *batch, TbChannel *result)
 {
   Formula *formula = tb_node_get_state (node);
   const guint n_undefined =
-      tb_evaluator_run (formula->evaluator, batch, tb_node_get_quality (node)->propagation, result);
+      tb_evaluator_run (formula->evaluator, batch, tb_node_get_quality (node), result);
 
   if (n_undefined > 0 && formula->n_undefined == 0)
     tb_node_warn (node, _ ("the expression is not defined for some values, as in a division by "

@@ -95,6 +95,7 @@ merge_time_base (TbSchema *schema, TbNode *node, const TbSchema *const *inputs, 
   schema->has_end |= input->has_end;
   schema->is_live |= input->is_live;
   schema->may_be_unsure |= input->may_be_unsure;
+  schema->shares_times |= input->shares_times;
   return TRUE;
 }
 

@@ -9,6 +9,7 @@
 #include "ops/join-columns.h"
 #include "ops/ops.h"
 #include "ops/resampler.h"
+#include "ops/time-series.h"
 #include "ops/window-join.h"
 
 #define MAX_INPUTS 256
@@ -18,6 +19,7 @@
 typedef struct {
   TbNode *node;
   TbResampler *resampler;
+  TbGridCheck check;
   TbBatch *held;
   gboolean has_ended;
   GArray *rows; /* for each joined row: this input's, or TB_NO_ROW */
@@ -243,6 +245,18 @@ configure (TbNode *node, const TbSchema *const *inputs, GError **error)
   for (guint port = 0; port < tb_node_count_inputs (node); port++) {
     Input *input = &join->inputs[port];
 
+    if (input->resampler &&
+        !tb_grid_check_schema (
+            &input->check, node, inputs[port],
+            tb_settings_get_duration_ns (tb_node_get_settings (node), "interval"), error))
+      return NULL;
+    if (inputs[port]->is_keyed) {
+      tb_fail (
+          error, TB_ERROR_GRAPH,
+          _ ("“%s” has a row for each key, which a join by time would mix up. Join “on” the key"),
+          tb_node_get_input_id (node, port));
+      return NULL;
+    }
     schemas[port] =
         input->resampler ? tb_resampler_configure (input->resampler, inputs[port]) : inputs[port];
     if (!input->held)
@@ -261,10 +275,12 @@ push (TbNode *node, guint port, const TbBatch *batch, GError **error)
 
   if (join->by_key)
     return tb_window_join_push (join->by_key, port, batch, error);
-  if (join->inputs[port].resampler)
+  if (join->inputs[port].resampler) {
+    tb_grid_check_rows (&join->inputs[port].check, node, batch);
     tb_resampler_push (join->inputs[port].resampler, batch);
-  else
+  } else {
     take_rows (tb_batch_dup (batch), &join->inputs[port]);
+  }
   return TRUE;
 }
 

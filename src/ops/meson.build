@@ -35,6 +35,7 @@ ops_lib = static_library(
   'summary.c',
   'tally.c',
   'thinning.c',
+  'time-series.c',
   'window-join.c',
   dependencies: ops_deps,
 )

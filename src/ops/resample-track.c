@@ -113,6 +113,9 @@ close_point_with_value (TbResampleTrack *track, double completeness)
   const guint row = tb_channel_count_rows (&track->cells) - 1;
   const double factor = (double) track->input_interval_ns / (double) track->interval_ns;
 
+  if (track->cells.info->kind == TB_CHANNEL_TOTAL && factor != 1 &&
+      track->quality->propagation != TB_PROPAGATION_OFF)
+    tb_channel_put_number (&track->cells, TB_LANE_CONFIDENCE, row, NAN);
   /* Every point between two readings shares their errors. */
   if (factor > 1 && track->quality->propagation == TB_PROPAGATION_CALIBRATED)
     tb_channel_put_number (&track->cells, TB_LANE_CORRELATION, row,

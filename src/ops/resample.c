@@ -5,9 +5,15 @@
 #include "ops/gap.h"
 #include "ops/ops.h"
 #include "ops/resampler.h"
+#include "ops/time-series.h"
 
-static TbResampler **
-get_resampler (TbNode *node)
+typedef struct {
+  TbResampler *resampler; /* NULL while a factor has no interval to divide */
+  TbGridCheck check;
+} Resample;
+
+static Resample *
+get_state (TbNode *node)
 {
   return tb_node_get_state (node);
 }
@@ -43,12 +49,15 @@ find_input_interval_ns (const TbSchema *input)
 static TbSchema *
 configure (TbNode *node, const TbSchema *const *inputs, GError **error)
 {
-  TbResampler **resampler = get_resampler (node);
+  TbResampler **resampler = &get_state (node)->resampler;
   const TbSettings *settings = tb_node_get_settings (node);
   const gint64 factor = MAX (1, tb_settings_get_integer (settings, "factor"));
   const gint64 interval_ns = factor > 1 ? find_input_interval_ns (inputs[0])
                                         : tb_settings_get_duration_ns (settings, "interval");
 
+  if (!tb_grid_check_schema (&get_state (node)->check, node, inputs[0], interval_ns / factor,
+                             error))
+    return NULL;
   if (!*resampler && interval_ns >= factor)
     *resampler =
         tb_resampler_new (interval_ns, factor, settings, tb_node_get_quality (node), emit, node);
@@ -65,8 +74,9 @@ configure (TbNode *node, const TbSchema *const *inputs, GError **error)
 static gboolean
 push (TbNode *node, guint port, const TbBatch *batch, GError **error)
 {
-  if (*get_resampler (node))
-    tb_resampler_push (*get_resampler (node), batch);
+  tb_grid_check_rows (&get_state (node)->check, node, batch);
+  if (get_state (node)->resampler)
+    tb_resampler_push (get_state (node)->resampler, batch);
   else
     tb_node_emit (node, tb_batch_dup (batch));
   return TRUE;
@@ -75,14 +85,14 @@ push (TbNode *node, guint port, const TbBatch *batch, GError **error)
 static void
 finish (TbNode *node, guint port)
 {
-  if (*get_resampler (node))
-    tb_resampler_finish (*get_resampler (node));
+  if (get_state (node)->resampler)
+    tb_resampler_finish (get_state (node)->resampler);
 }
 
 static void
 clear (TbNode *node)
 {
-  tb_resampler_free (*get_resampler (node));
+  tb_resampler_free (get_state (node)->resampler);
 }
 
 static const TbParameter parameters[] = {
@@ -104,7 +114,7 @@ const TbOperator tb_resample_operator = {
   .min_inputs = 1,
   .max_inputs = 1,
   .parameters = parameters,
-  .state_size = sizeof (TbResampler *),
+  .state_size = sizeof (Resample),
   .check = check,
   .configure = configure,
   .push = push,

@@ -99,7 +99,7 @@ push (TbNode *node, guint port, const TbBatch *batch, GError **error)
   g_auto (TbColumn) selection = { 0 };
 
   tb_channel_init (&outcome, select->outcome);
-  tb_evaluator_run (select->evaluator, batch, tb_node_get_quality (node)->propagation, &outcome);
+  tb_evaluator_run (select->evaluator, batch, tb_node_get_quality (node), &outcome);
   for (guint row = 0; row < tb_batch_count_rows (batch); row++) {
     if (tb_channel_cell (&outcome, row) != TB_CELL_NOT_DUE)
       select->decision = decide (&outcome, row);

@@ -4,6 +4,7 @@
 #include "ops/fourier.h"
 #include "ops/ops.h"
 #include "ops/spectrum-rows.h"
+#include "ops/time-series.h"
 
 /* About how many rows are made before they are sent on. */
 #define CHUNK_ROWS 4096
@@ -64,7 +65,7 @@ configure (TbNode *node, const TbSchema *const *inputs, GError **error)
   const TbChannelInfo *input;
   TbSchema *schema;
 
-  if (channel < 0)
+  if (channel < 0 || !tb_require_time_series (inputs[0], error))
     return NULL;
   spectrum->channel = channel;
   input = tb_schema_get_channel (inputs[0], channel);
@@ -84,6 +85,7 @@ configure (TbNode *node, const TbSchema *const *inputs, GError **error)
 
   schema = tb_schema_dup (inputs[0]);
   schema->has_end = TRUE;
+  schema->shares_times = !spectrum->design.is_peak_only;
   schema->interval_ns = 0;
   if (spectrum->design.is_peak_only)
     schema->interval_ns = MIN (input->interval_ns, TB_TIME_LIMIT_NS / 2 / spectrum->design.step) *

@@ -28,6 +28,15 @@ set_confidence (const Cell *cell, double confidence)
   tb_channel_put_number (cell->result, TB_LANE_CONFIDENCE, cell->row, confidence);
 }
 
+/* On top of what the readings had, and within the confidence. */
+static void
+add_skew (const Cell *cell, double skew)
+{
+  tb_channel_put_number (cell->result, TB_LANE_SKEW, cell->row,
+                         fmin (tb_channel_number (cell->result, TB_LANE_SKEW, cell->row) + skew,
+                               get_confidence (cell)));
+}
+
 /* Unlike the plain maximum, it is unknown if one of them is. */
 static double
 get_max_confidence (const TbSums *sums)
@@ -162,12 +171,18 @@ bound_median_noise (const Cell *cell)
 static void
 correct_order_statistic (const Cell *cell)
 {
-  tb_channel_set_accuracy (cell->result, cell->row, cell->statistics.sums->max_accuracy);
-  if (!cell->is_calibrated)
-    set_confidence (cell, get_max_confidence (cell->statistics.sums));
-  else
-    set_confidence (cell, cell->summary->function == TB_FUNCTION_MEDIAN ? bound_median_noise (cell)
-                                                                        : bound_all_noise (cell));
+  const TbSums *sums = cell->statistics.sums;
+
+  tb_channel_set_accuracy (cell->result, cell->row, sums->max_accuracy);
+  if (!cell->is_calibrated) {
+    set_confidence (cell, get_max_confidence (sums));
+    return;
+  }
+  set_confidence (cell, cell->summary->function == TB_FUNCTION_MEDIAN ? bound_median_noise (cell)
+                                                                      : bound_all_noise (cell));
+  /* The largest of n normal errors is on average below σ·√(2·ln n). */
+  add_skew (cell, get_max_confidence (sums) / cell->summary->quality->z *
+                      sqrt (2 * log (sums->n_values)));
 }
 
 static void
@@ -179,7 +194,7 @@ correct_deviation (const Cell *cell)
   const double confidence = get_max_confidence (sums);
   /* Rounded down, so that the quantile is solved for only now and then. */
   const double freedom = MAX (1, floor ((n - 1) / get_mean_correlation (sums) + 1e-9));
-  double noise_bound;
+  double noise_bound, inflation;
 
   tb_channel_set_accuracy (cell->result, cell->row, sqrt (sums->accuracy_squares / (n - 1)));
   if (!cell->is_calibrated || !isfinite (confidence)) {
@@ -192,9 +207,9 @@ correct_deviation (const Cell *cell)
         tb_chi_square_quantile_above ((1 - summary->quality->probability) / 2, freedom);
   }
   noise_bound = pow (confidence / summary->quality->z, 2) * summary->quantile / freedom;
-  set_confidence (cell, fmin (sqrt (noise_bound), sqrt (variance) -
-                                                      sqrt (MAX (0, variance - noise_bound)) +
-                                                      confidence / sqrt (freedom)));
+  inflation = sqrt (variance) - sqrt (MAX (0, variance - noise_bound));
+  set_confidence (cell, fmin (sqrt (noise_bound), inflation + confidence / sqrt (freedom)));
+  add_skew (cell, inflation);
 }
 
 /* How far off the result may be because unsure rows were kept or left out wrongly. */

@@ -137,7 +137,10 @@ tb_summary_emit (TbSummary *summary, const TbTally *tally, const TbGroup *group,
       sums->n_due > 0
           ? sums->completeness / (sums->n_due + group->n_absent) * group->share_of_length
           : !group->is_expected;
-  const gboolean is_all_left_out = sums->n_values == 0 && sums->n_left_out > 0;
+  /* Unsure rows that were left out may yet belong, so their group is missing rather than void. */
+  const TbSums *possible =
+      tb_accumulator_get_statistics (tally->accumulators[tally->n_views - 1]).sums;
+  const gboolean is_all_left_out = possible->n_values == 0 && sums->n_left_out > 0;
 
   if (!isfinite (value) && (is_all_left_out || (sums->n_due == 0 && !group->is_expected))) {
     tb_channel_append_blank (result, TB_CELL_NOT_DUE, 1);

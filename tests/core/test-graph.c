@@ -38,7 +38,8 @@ test_wrong_parameters (void)
   tb_assert_fails ("{'id': 'a', 'op': 'simulate', 'interval': '5m'}", "“5m” is not a duration");
   tb_assert_fails ("{'id': 'a', 'op': 'simulate', 'sensors': {'p': {'acuracy': 1}}}",
                    "sensors: p: unknown key “acuracy”. Did you mean “accuracy”?");
-  tb_assert_fails (SOURCE ", {'id': 'a', 'op': 'resample', 'in': ['s']}", "“interval” is required");
+  tb_assert_fails (SOURCE ", {'id': 'a', 'op': 'resample', 'in': ['s']}",
+                   "either “interval” or “factor” is required");
   tb_assert_fails ("{'op': 'simulate'}", "node number 1");
 }
 

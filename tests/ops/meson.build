@@ -1,3 +1,3 @@
-foreach name : ['aggregate', 'alarm', 'every-operator', 'fill', 'filter', 'formula', 'join', 'reducing', 'resample', 'size-control', 'spectrum']
+foreach name : ['aggregate', 'alarm', 'chains', 'every-operator', 'fill', 'filter', 'formula', 'join', 'reducing', 'resample', 'size-control', 'spectrum']
   unit_tests += [['ops', name, [harness_dep]]]
 endforeach

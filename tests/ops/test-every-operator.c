@@ -1,4 +1,6 @@
 /* What must hold for each operator in the registry, and for any graph of them. */
+#include <string.h>
+
 #include "document/operators.h"
 #include "support/harness.h"
 
@@ -250,6 +252,21 @@ append_random_source (GString *nodes, const char *id, GRand *random)
       id, times->str, x->str, y->str);
 }
 
+/* Rows that share their times are no signal for a further operator. */
+static guint
+choose_use (GRand *random, gboolean is_last)
+{
+  for (;;) {
+    const guint use = g_rand_int_range (random, 0, G_N_ELEMENTS (uses));
+    const gboolean shares_times =
+        strstr (uses[use].parameters, "landmark") ||
+        (g_str_equal (uses[use].op, "spectrum") && !strstr (uses[use].parameters, "peak"));
+
+    if (is_last || !shares_times)
+      return use;
+  }
+}
+
 static void
 test_random_graph_is_the_same_at_any_batch_size (TbPropagation propagation)
 {
@@ -260,7 +277,7 @@ test_random_graph_is_the_same_at_any_batch_size (TbPropagation propagation)
     append_random_source (nodes, "n0", random);
     append_random_source (g_string_append_c (nodes, ','), "other", random);
     for (guint number = 1; number <= 5; number++)
-      append_use (nodes, g_rand_int_range (random, 0, G_N_ELEMENTS (uses)), number);
+      append_use (nodes, choose_use (random, number == 5), number);
     check_graph (propagation, nodes->str);
   }
 }
