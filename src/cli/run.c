@@ -188,7 +188,8 @@ run (GStrv arguments, GError **error)
   if (!node || (output.path && !tb_cli_check_output (output.path, location, graph, error)))
     return FALSE;
   output.node_id = node->id;
-  output.overhead = overhead = tb_overhead_new (graph, wants_overhead);
+  overhead = tb_overhead_new (graph, wants_overhead);
+  output.overhead = overhead;
   return write_graph (graph, batch_rows, &output, error);
 }
 

@@ -203,7 +203,7 @@ tb_csv_writer_write (TbCsvWriter *writer, const TbBatch *batch, GString *out)
   /* As late as can be, since a live stream may still gain channels. */
   if (!writer->header && writer->latest && (!batch || tb_batch_count_rows (rows) > 0))
     write_header (writer, out);
-  for (guint row = 0; rows && row < tb_batch_count_rows (rows); row++)
+  for (guint row = 0; writer->header && rows && row < tb_batch_count_rows (rows); row++)
     if (!tb_batch_is_left_out (rows, row))
       write_row (writer, rows, row, out);
 }
